@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TORCH := torch==2.13.0
+
+.PHONY: run install test lint
+
+run: .venv/.app
+	$(BIN)/pcqpr
+
+install: .venv/.all
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+test: lint
+	$(BIN)/pytest -q
+
+# On Linux the default torch is a CUDA build of several GB, so a CPU build is tried first:
+# one that pip is already set up to find, then PyTorch's own.
+.venv/.torch:
+	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("pcqpr needs Python 3.11 or newer")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q '$(TORCH)+cpu' 2>/dev/null \
+		|| $(BIN)/pip install --no-deps --retries 1 --index-url https://download.pytorch.org/whl/cpu '$(TORCH)' \
+		|| $(BIN)/pip install '$(TORCH)'
+	touch $@
+
+.venv/.app: pyproject.toml .venv/.torch
+	$(BIN)/pip install -e .
+	touch $@
+
+.venv/.all: pyproject.toml .venv/.torch
+	$(BIN)/pip install -q -e '.[tune,cluster,dev]'
+	touch $@ .venv/.app

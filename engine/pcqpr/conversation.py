@@ -1,0 +1,219 @@
+"""One conversation: commands go in as method calls, and events come out."""
+
+import asyncio
+import random
+import time
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from pcqpr.errors import InputError, ModelError
+from pcqpr.events import (
+    CandidateChosen,
+    Emit,
+    Event,
+    Finished,
+    GoalChanged,
+    NoteAdded,
+    Speaker,
+    Undone,
+    Usage,
+    ignore,
+)
+from pcqpr.goals import Goal, WordGoal, checked
+from pcqpr.models.base import Scorer
+from pcqpr.planners import PlannerFactory, planner_factory, rules_for
+from pcqpr.planners.base import Controls, Meter, Move, Turn
+from pcqpr.results import Row, result_row
+from pcqpr.settings import Settings
+from pcqpr.transcript import Transcript
+
+if TYPE_CHECKING:
+    from pcqpr.toolkit import Toolkit
+
+
+class Conversation:
+    """Await one coroutine method at a time. Cancelling one, or its failure, loses nothing said:
+    `step` tries again. `stop`, `prefer`, `extend` and `note` may be called during a `step`."""
+
+    def __init__(
+        self,
+        goal: Goal,
+        settings: Settings,
+        tools: "Toolkit",
+        *,
+        emit: Emit = ignore,
+        past: Iterable[Event] = (),
+        planner: PlannerFactory | None = None,
+    ) -> None:
+        """`past` resumes a saved session: it sets the state, and is not emitted again."""
+        self.settings = settings
+        """May be replaced between moves, as when a person takes over the partner's side."""
+        self.tools = tools
+        self.transcript = Transcript.of(goal, past)
+        self._listener = emit
+        self._own_planner = planner
+        self._meter = Meter()
+        self._controls = Controls()
+        self._attempts = 0
+        self._adopt(self.transcript.goal)
+        for model in (tools.model, tools.partner_model):
+            if isinstance(model, Scorer):
+                model.forget()
+
+    @property
+    def next_speaker(self) -> Speaker:
+        return self._turn(ignore).speaker
+
+    @property
+    def awaits_person(self) -> bool:
+        return self.settings.partner == "person" and self.next_speaker == "partner"
+
+    @property
+    def unbilled(self) -> Usage:
+        """What has been spent since the last utterance, as on a move that failed."""
+        return self._meter.spent
+
+    def result(self) -> Row:
+        return result_row(self.transcript, self.settings)
+
+    async def say(self, text: str) -> None:
+        """Speak as the partner. The opener is said this way."""
+        if self.transcript.lines and self.next_speaker != "partner":
+            raise InputError("it is the guide's turn to speak")
+        move = Move("partner", checked(text, "message"))
+        self._controls = Controls()
+        await self._utter(self._turn(self._emit), move, time.perf_counter())
+
+    async def step(self, *, extra_rounds: int = 0) -> None:
+        """Have the engine make the next utterance, whichever side's it is."""
+        began = time.perf_counter()
+        turn = self._turn(self._emit)
+        turn.controls = self._controls = Controls(extra_rounds=extra_rounds)
+        move = await self._rules.unplanned(turn, finished=self.transcript.finished is not None)
+        if move is None:
+            move = await self._planner.plan(turn)
+        if not move.text.strip():
+            raise ModelError("the model wrote nothing")
+        await self._utter(turn, move, began)
+
+    async def run(self) -> None:
+        """Step until the conversation is finished or a person is to speak."""
+        while self.transcript.finished is None and not self.awaits_person:
+            await self.step()
+
+    async def think_ahead(self, draft: str) -> None:
+        """Search, unseen, as if the person had sent their draft. If they then do, the reply is
+        ready. Does nothing on a paid model unless `think_ahead` is set."""
+        wanted = self.settings.think_ahead
+        if not (self.settings.local if wanted is None else wanted):
+            return
+        if not self.awaits_person or self.transcript.finished or not draft.strip():
+            return
+        turn = self._turn(ignore)
+        line = await self._rules.hear(turn, Move("partner", checked(draft, "message")))
+        turn = self._turn(ignore, ahead=1)
+        turn.lines = [*turn.lines, line]
+        if getattr(self._planner, "keeps_tree", False) and not self._rules.reached(
+            turn.goal, turn.lines, turn.start
+        ):
+            await self._planner.plan(turn)
+
+    def stop(self) -> None:
+        """End the search in progress, and take its best move so far."""
+        self._controls.stop.set()
+
+    def prefer(self, candidate: int) -> None:
+        """End the search in progress, and take this candidate."""
+        self._offered(candidate)
+        self._controls.chosen = candidate
+        self.stop()
+
+    def extend(self) -> None:
+        """Give the search in progress its budget once more."""
+        self._controls.extra_rounds += 1
+
+    async def swap(self, candidate: int) -> None:
+        """Replace the engine's last utterance with another of the candidates for it."""
+        move = self._offered(candidate)
+        self._take_back(1)
+        if move.chain:
+            self._emit(move.chain)
+        self._emit(CandidateChosen(candidate, by_user=True))
+        await self._utter(self._turn(self._emit), move, time.perf_counter())
+
+    async def rethink(self) -> None:
+        """Take the engine's last utterance back, and search for longer."""
+        if not self._controls.candidates:
+            raise InputError("the last line did not come from a search")
+        self._take_back(1)
+        await self.step(extra_rounds=self._controls.extra_rounds + 1)
+
+    def undo(self) -> str:
+        """Take back a person's last message and what followed it, and return its text. In a
+        self-conversation, take back one utterance."""
+        lines = self.transcript.lines
+        answered = self.settings.partner == "person" and lines and lines[-1].speaker == "guide"
+        count = 2 if answered else 1
+        text = lines[-count].text if len(lines) >= count else ""
+        self._take_back(count)
+        self._controls = Controls()
+        return text
+
+    def note(self, text: str) -> None:
+        """Advise the planner, from its next prompt on."""
+        self._emit(NoteAdded(checked(text, "note", limit=500)))
+
+    def retarget(self, goal: Goal) -> None:
+        if isinstance(goal, WordGoal) != isinstance(self.transcript.goal, WordGoal):
+            raise InputError("a word and a conclusion cannot share a session; start a new one")
+        self._adopt(goal)
+        self._controls = Controls()
+        self._emit(GoalChanged(goal))
+
+    def _adopt(self, goal: Goal) -> None:
+        self._planner = (self._own_planner or planner_factory(self.settings.planner, goal))()
+        self._rules = rules_for(goal)
+
+    def _emit(self, event: Event) -> None:
+        self.transcript.apply(event)
+        self._listener(event)
+
+    def _offered(self, candidate: int) -> Move:
+        if candidate not in self._controls.candidates:
+            raise InputError("that candidate is not on offer for this move")
+        return self._controls.candidates[candidate]
+
+    def _take_back(self, count: int) -> None:
+        keep = len(self.transcript.lines) - count
+        if keep < self.transcript.start:
+            raise InputError("there is nothing to undo")
+        self._attempts += 1  # so that the same position does not bring the same words again
+        self._emit(Undone(keep))
+
+    def _turn(self, emit: Emit, ahead: int = 0) -> Turn[Any]:
+        talk = self.transcript
+        goal: Any = talk.goal
+        rng = random.Random(f"{self.settings.seed}/{len(talk.lines) + ahead}/{self._attempts}")
+        return Turn(
+            goal,
+            talk.lines,
+            talk.start,
+            self.settings,
+            self.tools,
+            emit,
+            talk.notes,
+            rng,
+            self._meter,
+        )
+
+    async def _utter(self, turn: Turn[Any], move: Move, began: float) -> None:
+        line = await self._rules.hear(turn, move)
+        usage, self._meter.spent = self._meter.spent, Usage()
+        self._emit(replace(line, seconds=round(time.perf_counter() - began, 3), usage=usage))
+        talk = self.transcript
+        if talk.finished is None:
+            reached = self._rules.reached(talk.goal, talk.lines, talk.start)
+            if reached or turn.remaining <= 0:
+                self._emit(Finished(reached, talk.turns))
+        await asyncio.sleep(0)  # a model that answers at once must not starve the interface

@@ -1,0 +1,127 @@
+"""What a planner is given, and what it gives back."""
+
+import asyncio
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
+
+from pcqpr.events import ChainChosen, Drafting, Emit, Said, Span, Speaker, Usage
+from pcqpr.goals import Conclusion, WordGoal
+from pcqpr.models.base import Model, Reply, Request, Scorer
+from pcqpr.settings import Settings
+
+if TYPE_CHECKING:
+    from pcqpr.models.base import Vectors
+    from pcqpr.toolkit import Toolkit
+
+G = TypeVar("G", WordGoal, Conclusion)
+
+
+@dataclass(frozen=True)
+class Move:
+    """An utterance that might be made. For a passage, a question along with its answer."""
+
+    speaker: Speaker
+    text: str
+    subgoal: str = ""
+    question: str = ""
+    answer: str = ""
+    evidence: Span | None = None
+    quality: float = 1.0
+    """A cheap score from 0 to 1, known before any simulation."""
+    guess: bool = False
+    chain: ChainChosen | None = None
+
+
+@dataclass
+class Controls:
+    """The user's hand on a search in progress."""
+
+    stop: asyncio.Event = field(default_factory=asyncio.Event)
+    chosen: int | None = None
+    extra_rounds: int = 0
+    """How many more times to spend the usual budget."""
+    candidates: dict[int, Move] = field(default_factory=dict)
+    """The moves on offer, by the ids in their events."""
+
+
+@dataclass
+class Meter:
+    spent: Usage = field(default_factory=Usage)
+
+
+@dataclass
+class Turn(Generic[G]):
+    """The talk so far, the goal, and the means to think about the next move."""
+
+    goal: G
+    lines: Sequence[Said]
+    start: int
+    """How many of the lines came before this goal."""
+    settings: Settings
+    tools: "Toolkit"
+    emit: Emit
+    notes: Sequence[str]
+    rng: random.Random
+    meter: Meter = field(default_factory=Meter)
+    controls: Controls = field(default_factory=Controls)
+
+    @property
+    def speaker(self) -> Speaker:
+        return "partner" if self.lines and self.lines[-1].speaker == "guide" else "guide"
+
+    @property
+    def remaining(self) -> int:
+        """Utterances left, the next one included."""
+        return 2 * self.settings.max_turns - (len(self.lines) - self.start)
+
+    def seed(self) -> int:
+        return self.rng.getrandbits(31)
+
+    async def generate(
+        self, requests: Sequence[Request], *, show: bool = False, model: Model | None = None
+    ) -> list[tuple[Reply, ...]]:
+        """Run a batch and count its cost; `show` streams the drafts to the screen."""
+        if not requests:
+            return []
+        on_text = (lambda slot, text: self.emit(Drafting(slot, text))) if show else None
+        responses = await (model or self.tools.model).generate(requests, on_text)
+        self.meter.spent = sum((response.usage for response in responses), self.meter.spent)
+        return [response.replies for response in responses]
+
+    async def score(
+        self, questions: Sequence[tuple[Request, Sequence[str]]]
+    ) -> list[list[float]] | None:
+        """See `Scorer.score`; None when the model cannot."""
+        if not isinstance(self.tools.model, Scorer):
+            return None
+        scores, usage = await self.tools.model.score(questions)
+        self.meter.spent += usage
+        return scores
+
+    async def embed(self, texts: Sequence[str]) -> "Vectors":
+        return await asyncio.to_thread(self.tools.embedder.embed, texts)
+
+
+class Planner(Protocol[G]):
+    """Made anew for each conversation and goal, so it may remember things between turns.
+
+    It must expect to be cancelled, and to see lines taken back or changed since its last turn.
+    """
+
+    async def plan(self, turn: Turn[G]) -> Move: ...
+
+
+class Rules(Protocol[G]):
+    """All that `Conversation` needs to know about one kind of goal."""
+
+    async def unplanned(self, turn: Turn[G], *, finished: bool) -> Move | None:
+        """The next move where no planner is needed: a greeting, a blind partner's reply, the
+        answer that belongs to a question, or talk after the end."""
+
+    async def hear(self, turn: Turn[G], move: Move) -> Said:
+        """Judge the next utterance, a person's or the engine's."""
+
+    def reached(self, goal: G, lines: Sequence[Said], start: int) -> bool:
+        """Whether the last line reaches the goal."""

@@ -1,0 +1,1 @@
+"""Plain text: reading it from files and finding words in it."""

@@ -1,0 +1,69 @@
+"""The models and the graph that conversations share. Loading them is slow, so it is done once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from pcqpr.models.base import Embedder, Model
+from pcqpr.progress import Report, quiet
+from pcqpr.settings import Settings
+
+if TYPE_CHECKING:
+    from pcqpr.graph.index import Graph
+    from pcqpr.graph.vocabulary import Vocabulary
+
+
+@dataclass
+class Toolkit:
+    model: Model
+    embedder: Embedder
+    graph: "Graph | None" = None
+    """May be replaced between moves, as when an install finishes."""
+    partner_model: Model | None = None
+    report: Report = quiet
+
+    @cached_property
+    def vocabulary(self) -> "Vocabulary":
+        """Blocks the first time, for some seconds when it is not on disk yet."""
+        from pcqpr.graph.vocabulary import Vocabulary
+
+        return Vocabulary.load(self.embedder, self.report)
+
+
+def load_model(
+    name: str, api_base: str | None = None, report: Report = quiet, threads: int | None = None
+) -> Model:
+    if name.startswith("local/"):
+        from pcqpr.models.local.model import LocalModel
+
+        return LocalModel.load(name, report, threads)
+    from pcqpr.models.remote import RemoteModel
+
+    return RemoteModel(name, api_base)
+
+
+def load_toolkit(
+    settings: Settings,
+    *,
+    model: Model | None = None,
+    report: Report = quiet,
+    threads: int | None = None,
+    words: bool = True,
+) -> Toolkit:
+    """Load what the settings name, downloading and converting on first use. It blocks.
+
+    `model` stands in for the one in the settings. `words` readies what word goals need.
+    """
+    from pcqpr.graph.index import Graph
+    from pcqpr.models.embedding import load_embedder
+
+    model = model or load_model(settings.model, settings.api_base, report, threads)
+    partner = None
+    if settings.partner_model not in (None, settings.model):
+        assert settings.partner_model
+        partner = load_model(settings.partner_model, settings.api_base, report, threads)
+    embedder = load_embedder(settings.embedding_model, report, threads)
+    tools = Toolkit(model, embedder, Graph.open() if words else None, partner, report)
+    if words:
+        _ = tools.vocabulary
+    return tools

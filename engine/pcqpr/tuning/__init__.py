@@ -1,0 +1,1 @@
+"""Teaching a local model the script format with LoRA."""

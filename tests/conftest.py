@@ -1,0 +1,13 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keeps every test away from the user's own config, sessions and graph."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("PCQPR_HOME", str(folder))
+    return folder
