@@ -19,12 +19,12 @@ test: lint
 	$(BIN)/pytest -q
 
 # On Linux the default torch is a CUDA build of several GB, so a CPU build is tried first:
-# one that pip is already set up to find, then PyTorch's own.
+# one that pip is already set up to find, then PyTorch's own, which uv knows where to get.
 .venv/.torch:
 	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("pcqpr needs Python 3.11 or newer")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q '$(TORCH)+cpu' 2>/dev/null \
-		|| $(BIN)/pip install --no-deps --retries 1 --index-url https://download.pytorch.org/whl/cpu '$(TORCH)' \
+		|| { $(BIN)/pip install -q uv && $(BIN)/uv pip install --python .venv --torch-backend cpu '$(TORCH)'; } \
 		|| $(BIN)/pip install '$(TORCH)'
 	touch $@
 
