@@ -1,0 +1,53 @@
+"""What the app opens with. The command line builds these without importing Textual."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pcqpr.goals import Goal, Pair
+from pcqpr.settings import Settings
+
+if TYPE_CHECKING:
+    from pcqpr.sessions.reader import Session
+
+
+@dataclass(frozen=True)
+class Start:
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Chat:
+    goal: Goal
+    settings: Settings
+    opener: str | None = None
+    show_answers: bool = False
+    """Turns off the learner's view of a passage."""
+    save: Path | None = None
+
+
+@dataclass(frozen=True)
+class PickConclusion:
+    """A passage without a conclusion yet: the app proposes some."""
+
+    passage: str
+    history: tuple[Pair, ...]
+    settings: Settings
+    show_answers: bool = False
+
+
+@dataclass(frozen=True)
+class Replay:
+    session: "Session"
+    show_answers: bool = False
+
+
+@dataclass(frozen=True)
+class Resume:
+    session: "Session"
+    settings: Settings
+    branch_at: int | None = None
+    """How many utterances to carry into a new file. None goes on in the same file."""
+
+
+Launch = Start | Chat | PickConclusion | Replay | Resume
