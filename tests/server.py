@@ -1,0 +1,305 @@
+"""A model server on loopback that speaks OpenAI's chat API and Ollama's, and fails to order."""
+
+import json
+import random
+import re
+import select
+import socket
+import threading
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+FRAMES = [
+    "Lately I keep wondering about {}. Do you?",
+    "My cousin swears by {}. Have you tried it?",
+    "A friend brought up {} today. What is your view?",
+    "Few things beat {}, honestly. Would you agree?",
+    "Somebody wrote a song on {}. Odd, isn't it?",
+    "My aunt never tires of {}. Can you see why?",
+    "The radio had a piece about {}. Did you hear it?",
+    "Last summer taught me plenty about {}. And you?",
+]
+FILLERS = ["puzzles", "weather", "letters", "candles", "bridges", "maps", "socks", "kites"]
+
+
+@dataclass(frozen=True)
+class Received:
+    path: str
+    headers: dict
+    """With names in lower case."""
+    body: dict
+
+    @property
+    def prompt(self):
+        return "\n".join(message["content"] for message in self.body.get("messages", []))
+
+
+@dataclass(frozen=True)
+class Refuse:
+    """A fault: an HTTP error."""
+
+    status: int
+    message: str = "something went wrong"
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Raw:
+    """A fault: status 200, with a body that is not the API's."""
+
+    body: str
+    content_type: str = "text/html"
+
+
+STALL = "stall"
+"""A fault: silence. A stream first gets one word."""
+CUT = "cut"
+"""A fault: the connection drops in the middle of the reply."""
+UNFINISHED = "unfinished"
+"""A fault: a stream ends after one word, as well-formed HTTP but with no finish reason."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A reply with more to it than text."""
+
+    text: str
+    reasoning: str = ""
+    finish: str = "stop"
+
+
+def stock_reply(received, rng):
+    """A short line that obeys the prompt's last `Use the word "X"`."""
+    asked = re.findall(r'Use the word "([^"\n]+)"', received.prompt)
+    return rng.choice(FRAMES).format(asked[-1] if asked else rng.choice(FILLERS))
+
+
+class LoopbackServer:
+    """A context manager. `url` is the OpenAI base address and `root` is Ollama's.
+
+    Each request takes the next of `faults`, or else whatever `fault(received)` returns. Each choice
+    takes the next of `replies`, or else `write(received, rng)`; either is a str or a `Choice`.
+    """
+
+    def __init__(self, delay=0.0, *, write=stock_reply, honours_n=True, key=None):
+        self.delay = delay
+        self.write = write
+        self.honours_n = honours_n
+        self.key = key
+        """If set, a request without it gets a 401 that quotes the key it sent."""
+        self.models = ["tiny:latest"]
+        self.replies = deque()
+        self.faults = deque()
+        self.fault = lambda received: None
+        self.requests = []
+        self.hangups = 0
+        """Stalled requests that the client has given up."""
+        self._needed = 0
+        self._changed = threading.Condition()
+        self._connections = set()
+        self._closing = threading.Event()
+
+    def __enter__(self):
+        self._http = _Server(("127.0.0.1", 0), _Handler)
+        self._http.owner = self
+        self.root = f"http://127.0.0.1:{self._http.server_port}"
+        self.url = f"{self.root}/v1"
+        threading.Thread(target=self._http.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.close()
+
+    def close(self):
+        """Go down, dropping every connection."""
+        self._closing.set()
+        self._http.shutdown()
+        self._http.server_close()
+        with self._changed:
+            self._changed.notify_all()
+            for connection in self._connections:
+                with suppress(OSError):
+                    connection.shutdown(socket.SHUT_RDWR)
+
+    def hold(self, count):
+        """Answer nothing until `count` more requests have come, which proves them concurrent."""
+        self._needed = len(self.requests) + count
+
+    def wait_until(self, condition, timeout=60):
+        """Block until `condition()`, which is tried after each request and hang-up."""
+        with self._changed:
+            if not self._changed.wait_for(lambda: self._closing.is_set() or condition(), timeout):
+                raise TimeoutError("the server did not see what was expected")
+
+    def _admit(self, received):
+        """Record a request, make it wait its time, and give its fault."""
+        with self._changed:
+            self.requests.append(received)
+            fault = self.faults.popleft() if self.faults else self.fault(received)
+            if len(self.requests) >= self._needed:
+                self._changed.notify_all()
+        self.wait_until(lambda: len(self.requests) >= self._needed)
+        self._closing.wait(self.delay)
+        sent = received.headers.get("authorization", "").removeprefix("Bearer ")
+        if self.key and sent != self.key:
+            return Refuse(401, f"Incorrect API key provided: {sent}")
+        return fault
+
+    def _choices(self, received):
+        body = received.body
+        seed = body.get("seed", body.get("options", {}).get("seed"))
+        rng = random.Random(None if seed is None else f"{seed}/{received.prompt}")
+        count = (body.get("n") or 1) if self.honours_n else 1
+        with self._changed:
+            scripted = [self.replies.popleft() for _ in range(min(count, len(self.replies)))]
+        written = scripted + [self.write(received, rng) for _ in range(count - len(scripted))]
+        return [Choice(reply) if isinstance(reply, str) else reply for reply in written]
+
+
+def _tokens(text):
+    return re.findall(r"\s*\S+|\s+", text)
+
+
+def _openai_choice(body, index, part, text="", reasoning="", finish=None):
+    message = {"role": "assistant", "content": text or None}
+    if reasoning:
+        message["reasoning_content"] = reasoning
+    choice = {"index": index, part: message, "finish_reason": finish}
+    if body.get("logprobs") and text:
+        # Each token's log-probability is minus a tenth of its letters, so tests can work it out.
+        choice["logprobs"] = {
+            "content": [
+                {"token": t, "logprob": -len(t.strip()) / 10, "bytes": None, "top_logprobs": []}
+                for t in _tokens(text)
+            ]
+        }
+    return choice
+
+
+def _openai(received, choices):
+    """The whole reply, or the pieces of its stream."""
+    body = received.body
+    head = {"id": "chatcmpl-1", "created": 1, "model": body["model"]}
+    read = len(_tokens(received.prompt))
+    wrote = sum(len(_tokens(choice.text) + _tokens(choice.reasoning)) for choice in choices)
+    usage = {"prompt_tokens": read, "completion_tokens": wrote, "total_tokens": read + wrote}
+    if not body.get("stream"):
+        whole = [
+            _openai_choice(body, index, "message", choice.text, choice.reasoning, choice.finish)
+            for index, choice in enumerate(choices)
+        ]
+        return {**head, "object": "chat.completion", "choices": whole, "usage": usage}
+    deltas = []
+    for index, choice in enumerate(choices):
+        steps = [{"reasoning": token} for token in _tokens(choice.reasoning)]
+        steps += [{"text": token} for token in _tokens(choice.text)]
+        steps.append({"finish": choice.finish})
+        deltas += [(at, _openai_choice(body, index, "delta", **s)) for at, s in enumerate(steps)]
+    # Choices are interleaved, and the shortest finishes first, as on a real server.
+    chunks = [{"choices": [delta]} for _, delta in sorted(deltas, key=lambda pair: pair[0])]
+    if (body.get("stream_options") or {}).get("include_usage"):
+        chunks.append({"choices": [], "usage": usage})
+    events = [json.dumps({**head, "object": "chat.completion.chunk", **c}) for c in chunks]
+    return [f"data: {event}\n\n" for event in [*events, "[DONE]"]]
+
+
+def _ollama(received, choice):
+    """The whole reply, or the pieces of its stream."""
+
+    def line(text="", thinking="", **rest):
+        message = {"role": "assistant", "content": text}
+        if thinking:
+            message["thinking"] = thinking
+        return {"model": received.body["model"], "message": message, "done": bool(rest), **rest}
+
+    end = {
+        "done_reason": choice.finish,
+        "prompt_eval_count": len(_tokens(received.prompt)),
+        "eval_count": len(_tokens(choice.text) + _tokens(choice.reasoning)),
+    }
+    if not received.body.get("stream", True):
+        return line(choice.text, choice.reasoning, **end)
+    lines = [line(thinking=token) for token in _tokens(choice.reasoning)]
+    lines += [*map(line, _tokens(choice.text)), line(**end)]
+    return [json.dumps(one) + "\n" for one in lines]
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 1024
+
+    def server_bind(self):
+        # HTTPServer's own looks up the host's name, which can take seconds.
+        self.socket.bind(self.server_address)
+        self.server_port = self.socket.getsockname()[1]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        owner = self.owner = self.server.owner
+        with owner._changed:
+            owner._connections.add(self.connection)
+        with suppress(OSError):  # clients hang up when they are cancelled
+            super().handle()
+        with owner._changed:
+            owner._connections.discard(self.connection)
+
+    def log_message(self, *_):
+        pass
+
+    def do_POST(self):
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        received = Received(self.path, headers, json.loads(sent or "{}"))
+        fault = self.owner._admit(received)
+        route = self.path.partition("?")[0].removeprefix("/v1")
+        if isinstance(fault, Refuse):
+            error = fault.message if route.startswith("/api/") else {"message": fault.message}
+            self._send({"error": error}, fault.status, fault.headers)
+        elif isinstance(fault, Raw):
+            self._send(fault.body, headers={"Content-Type": fault.content_type})
+        elif route == "/chat/completions":
+            self._reply(_openai(received, self.owner._choices(received)), fault)
+        elif route == "/api/chat":
+            self._reply(_ollama(received, self.owner._choices(received)[0]), fault)
+        elif route == "/api/tags":
+            self._reply({"models": [{"name": name} for name in self.owner.models]}, fault)
+        else:
+            self._send({"error": {"message": f"no route {route}"}}, 404)
+
+    do_GET = do_POST
+
+    def _send(self, body, status=200, headers=(), length=None):
+        data = (body if isinstance(body, str) else json.dumps(body)).encode()
+        self.send_response(status)
+        usual = {"Content-Type": "application/json", "Content-Length": len(data)}
+        for name, value in (usual | dict(headers)).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(data[:length])
+
+    def _reply(self, reply, fault):
+        if isinstance(reply, list):
+            self._stream(reply[:1] if fault else reply, ends=fault in (None, UNFINISHED))
+        elif fault != STALL:
+            self._send(reply, length=20 if fault else None)
+        if fault == STALL:
+            select.select([self.connection], [], [])  # readable once either side closes it
+            with self.owner._changed:
+                self.owner.hangups += 1
+                self.owner._changed.notify_all()
+        if fault:
+            self.close_connection = True
+
+    def _stream(self, pieces, ends):
+        self.send_response(200)
+        kind = "text/event-stream" if pieces[0].startswith("data:") else "application/x-ndjson"
+        self.send_header("Content-Type", kind)
+        self.send_header("Transfer-Encoding", "chunked")
+        self.end_headers()
+        for data in map(str.encode, [*pieces, ""] if ends else pieces):
+            self.wfile.write(b"%x\r\n%b\r\n" % (len(data), data))
