@@ -33,5 +33,5 @@ test: lint
 	touch $@
 
 .venv/.all: pyproject.toml .venv/.torch
-	$(BIN)/pip install -q -e '.[tune,cluster,dev]'
+	$(BIN)/pip install -q -e '.[tune,cluster,conceptnet-lite,dev]'
 	touch $@ .venv/.app
