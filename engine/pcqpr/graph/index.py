@@ -47,13 +47,12 @@ class Graph:
         return cls(tables) if tables else None
 
     def resolve(self, term: str) -> str | None:
-        """The graph's own form of a word or phrase in any case, spelling or inflection."""
+        """The best linked form of a word or phrase given in any case, spelling or inflection."""
         written = one_line(term.lower())
         words = words_of(written)
         if not words:
             return None
-        exact = self._number(written)
-        found = self._spellings(words) if exact is None else [exact]
+        found = sorted(self._spellings(words), key=lambda number: self._term(number) != written)
         # ConceptNet has "pizzas" too, but with little more than an edge to "pizza".
         if (base := [_base_form(word) for word in words]) != words:
             found += self._spellings(base)
