@@ -214,6 +214,6 @@ class Conversation:
         talk = self.transcript
         if talk.finished is None:
             reached = self._rules.reached(talk.goal, talk.lines, talk.start)
-            if reached or turn.remaining <= 0:
+            if reached or self._rules.exhausted(turn):
                 self._emit(Finished(reached, talk.turns))
         await asyncio.sleep(0)  # a model that answers at once must not starve the interface

@@ -47,3 +47,12 @@ def dialogue(utterances: Sequence[str], cue: str = PLAIN) -> str:
 def field(name: str, text: str | None = None) -> str:
     """A `Text`, `Question` or `Answer` line, left open when there is no text."""
     return f"{name}:" if text is None else f"{name}: {one_line(text)}\n"
+
+
+def notes(advice: Sequence[str]) -> str:
+    return "".join(field("Note", text) for text in advice)
+
+
+def without_subgoal(text: str) -> str:
+    """The line alone, from a model that went on from `toward` and named a subgoal first."""
+    return re.sub(r"^[\w' -]{1,30}: ", "", text)

@@ -30,6 +30,8 @@ class Move:
     evidence: Span | None = None
     quality: float = 1.0
     """A cheap score from 0 to 1, known before any simulation."""
+    promise: float = 1.0
+    """An estimate, from 0 to 1, of how well the talk can go on from here to the goal."""
     guess: bool = False
     chain: ChainChosen | None = None
 
@@ -125,3 +127,6 @@ class Rules(Protocol[G]):
 
     def reached(self, goal: G, lines: Sequence[Said], start: int) -> bool:
         """Whether the last line reaches the goal."""
+
+    def exhausted(self, turn: Turn[G]) -> bool:
+        """Whether the talk has used all the room it was given."""

@@ -1,0 +1,165 @@
+"""The `Model` and `Scorer` that run on this machine."""
+
+import asyncio
+import json
+import math
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from os.path import commonprefix
+from pathlib import Path
+from typing import TypeVar
+
+from pcqpr.errors import ModelError
+from pcqpr.events import Usage
+from pcqpr.models.base import OnText, Request, Response
+from pcqpr.models.local.cache import converted
+from pcqpr.models.local.codec import Codec
+from pcqpr.models.local.runtime import open_converted
+from pcqpr.models.local.sampling import Sample
+from pcqpr.models.local.sources import locate
+from pcqpr.models.local.token_tree import CAPACITY, ROOT, TokenTree
+from pcqpr.progress import Report, quiet
+
+T = TypeVar("T")
+Check = Callable[[], None]
+
+# More samples than this decode no faster together, and slow each other's attention.
+MAX_SAMPLES_TOGETHER = 32
+HOPELESS = -10.0  # a text whose first token is less likely than this is not scored further
+
+
+class _Abandoned(Exception):
+    pass
+
+
+class LocalModel:
+    def __init__(self, folder: Path, *, tuned: bool, threads: int | None = None) -> None:
+        session, tokenizer = open_converted(folder, threads)
+        config = json.loads((folder / "genai_config.json").read_bytes())["model"]
+        self._codec = Codec(tokenizer, folder, config, tuned)
+        self._tree = TokenTree(session, config)
+        self._worker = ThreadPoolExecutor(1, "pcqpr-model")
+
+    @classmethod
+    def load(cls, name: str, report: Report = quiet, threads: int | None = None) -> "LocalModel":
+        source = locate(name)
+        folder = converted("generator", source, report)
+        report("Loading the model", 0, None)
+        return cls(folder, tuned=source.tuned, threads=threads)
+
+    async def generate(
+        self, requests: Sequence[Request], on_text: OnText | None = None
+    ) -> list[Response]:
+        loop = asyncio.get_running_loop()
+        listening = on_text is not None
+
+        def deliver(texts: list[tuple[int, str]]) -> None:
+            for number, text in texts:
+                if on_text and listening:
+                    on_text(number, text)
+
+        def stream(texts: list[tuple[int, str]]) -> None:
+            if listening:
+                loop.call_soon_threadsafe(deliver, texts)
+
+        try:
+            return await self._on_worker(lambda check: self._generate(requests, stream, check))
+        finally:
+            listening = False
+
+    async def score(
+        self, questions: Sequence[tuple[Request, Sequence[str]]]
+    ) -> tuple[list[list[float]], Usage]:
+        return await self._on_worker(lambda check: self._score(questions, check))
+
+    def forget(self) -> None:
+        self._worker.submit(self._tree.keep_only, [])
+
+    async def _on_worker(self, job: Callable[[Check], T]) -> T:
+        abandoned = threading.Event()
+
+        def check() -> None:
+            if abandoned.is_set():
+                raise _Abandoned
+
+        try:
+            return await asyncio.wrap_future(self._worker.submit(job, check))
+        finally:
+            abandoned.set()
+
+    def _generate(
+        self,
+        requests: Sequence[Request],
+        stream: Callable[[list[tuple[int, str]]], None],
+        check: Check,
+    ) -> list[Response]:
+        prompts = [self._codec.prompt(request) for request in requests]
+        samples = [[Sample(r, n, self._codec) for n in range(r.samples)] for r in requests]
+        rows = [(p, sample) for p, group in zip(prompts, samples, strict=True) for sample in group]
+        sizes = [(prompt, sample.request.max_tokens) for prompt, sample in rows]
+        for group in _groups(sizes):
+            self._tree.keep_only(rows[i][0] for i in group)
+            tips = {i: self._tree.add(ROOT, rows[i][0]) for i in group}
+            while tips:
+                logprobs = self._tree.run(tips.values(), check)
+                stepped = [(i, rows[i][1], tip) for i, tip in tips.items()]
+                for _, sample, tip in stepped:
+                    sample.advance(logprobs[tip])
+                stream([(i, sample.text.strip()) for i, sample, _ in stepped])
+                tips = {
+                    i: self._tree.add(tip, s.tokens[-1:]) for i, s, tip in stepped if not s.done
+                }
+        return [_response(prompt, group) for prompt, group in zip(prompts, samples, strict=True)]
+
+    def _score(
+        self, questions: Sequence[tuple[Request, Sequence[str]]], check: Check
+    ) -> tuple[list[list[float]], Usage]:
+        prompts = [self._codec.prompt(request) for request, _ in questions]
+        texts = [[self._codec.encode(text) for text in texts] for _, texts in questions]
+        totals = [[0.0] * len(options) for options in texts]
+        sizes = [(p, sum(len(t) - 1 for t in ts)) for p, ts in zip(prompts, texts, strict=True)]
+        for group in _groups(sizes):
+            self._tree.keep_only(prompts[i] for i in group)
+            tips = {i: self._tree.add(ROOT, prompts[i]) for i in group}
+            first = self._tree.run(tips.values(), check)
+            later: list[tuple[int, int, int, int]] = []
+            for i, slot in tips.items():
+                for j, tokens in enumerate(texts[i]):
+                    totals[i][j] = float(first[slot][tokens[0]])
+                    if len(tokens) > 1 and totals[i][j] < HOPELESS:
+                        totals[i][j] = -math.inf
+                        continue
+                    parent = slot
+                    for token, following in zip(tokens, tokens[1:], strict=False):
+                        parent = self._tree.add(parent, [token])
+                        later.append((i, j, parent, following))
+            rest = self._tree.run((slot for _, _, slot, _ in later), check)
+            for i, j, slot, token in later:
+                totals[i][j] += float(rest[slot][token])
+        return totals, Usage(len(prompts), sum(len(prompt) + size for prompt, size in sizes), 0)
+
+
+def _groups(rows: Sequence[tuple[list[int], int]]) -> Iterator[list[int]]:
+    """Split rows, each a prompt and the tokens to follow it, into runs that fit the tree."""
+    group: list[int] = []
+    used, previous = 1, list[int]()
+    for i, (prompt, following) in enumerate(rows):
+        size = len(prompt) + following + 1
+        shared = len(commonprefix([previous, prompt]))
+        if group and (used + size - shared > CAPACITY or len(group) == MAX_SAMPLES_TOGETHER):
+            yield group
+            group, used, shared = [], 1, 0
+        used, previous = used + size - shared, prompt
+        if used > CAPACITY:
+            raise ModelError(f"a prompt and its reply may take {CAPACITY} tokens on a local model")
+        group.append(i)
+    if group:
+        yield group
+
+
+def _response(prompt: list[int], samples: list[Sample]) -> Response:
+    replies = tuple(reply for sample in samples if (reply := sample.reply()).text)
+    if not replies:
+        raise ModelError("the model wrote nothing")
+    return Response(replies, Usage(1, len(prompt), sum(len(s.tokens) for s in samples)))

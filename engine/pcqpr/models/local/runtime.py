@@ -1,0 +1,26 @@
+"""Opening a converted model."""
+
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+from tokenizers import Tokenizer
+
+from pcqpr.errors import ModelError
+
+
+def open_converted(folder: Path, threads: int | None) -> tuple[Any, Any]:
+    """The ONNX Runtime session and the tokenizer."""
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.intra_op_num_threads = threads or 0
+    # Threads that spin between runs would take the cores from the other model and the screen.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    try:
+        model, providers = str(folder / "model.onnx"), ["CPUExecutionProvider"]
+        session = onnxruntime.InferenceSession(model, options, providers)
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    except Exception as error:  # neither library has a narrower base class
+        raise ModelError(f"the converted model in {folder} is damaged; delete it") from error
+    tokenizer.encode_special_tokens = True  # a special token in a user's text is only text
+    return session, tokenizer

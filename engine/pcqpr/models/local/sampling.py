@@ -1,0 +1,137 @@
+"""One sample of one request, a token at a time, within the request's constraints."""
+
+import math
+import re
+from functools import lru_cache
+
+import numpy as np
+
+from pcqpr.models.base import Reply, Request
+from pcqpr.models.local.codec import Codec
+from pcqpr.models.local.token_tree import Logits
+from pcqpr.text.words import inflections, mentions
+
+REACH = -math.log(0.04)  # tokens under 4% of the likeliest one's probability are never drawn
+# The required word's tokens get a bonus, in nats, that grows until the word is said.
+PULL_FROM_STEP = 6
+PULL_FOR_EACH_STEP = 0.35
+PULL_WITHIN_WORD = 4.0
+ROOM_AFTER_WORD = 5
+MAX_SPAN_CHARS = 160
+
+Tokens = tuple[int, ...]
+
+
+@lru_cache(maxsize=1024)
+def _spellings(codec: Codec, phrase: str) -> tuple[Tokens, ...]:
+    *before, last = phrase.lower().split()
+    forms = {phrase, *(" ".join([*before, form]) for form in inflections(last))}
+    cased = {case(form) for form in forms for case in (str, str.capitalize, str.title)}
+    return tuple(codec.encode(" " + form) for form in sorted(cased, key=lambda f: (f != phrase, f)))
+
+
+@lru_cache(maxsize=64)
+def _spans(codec: Codec, text: str) -> list[tuple[str, Tokens]]:
+    """The text from the start of each word on."""
+    starts = [match.start() for match in re.finditer(r"(?<![\w'’.,-])[\w$£€]", text)] or [0]
+    tails = [" " + text[start : start + MAX_SPAN_CHARS] for start in starts]
+    return [(tail, codec.encode(tail)) for tail in tails]
+
+
+class Sample:
+    def __init__(self, request: Request, number: int, codec: Codec) -> None:
+        self.request = request
+        self.tokens: list[int] = []
+        self.text = ""
+        self.done = False
+        self._codec = codec
+        self._rng = np.random.default_rng([request.seed, number])
+        self._ends = codec.ends if request.multiline else codec.line_ends
+        self._logprobs: list[float] = []
+        self._word = _spellings(codec, request.require) if request.require else ()
+        self._spans = _spans(codec, request.span_of) if request.span_of else []
+        self._said = not self._word
+        self._surprise = 0.0
+        self._ended = False
+
+    def advance(self, logprobs: Logits) -> None:
+        """Draw the next token."""
+        token, text = self._draw(self._span_options(logprobs) or self._options(logprobs))
+        self._logprobs.append(float(logprobs[token]))
+        self.text = text
+        if token in self._ends:
+            self.done = self._ended = True
+            return
+        self.tokens.append(token)
+        self.done = len(self.tokens) >= self.request.max_tokens
+        count = len(self.tokens)
+        self._spans = [span for span in self._spans if span[1][count - 1 : count] == (token,)]
+        if self._word:
+            was_said, self._said = self._said, mentions(self.request.require, text)
+            if self._said and not was_said:
+                length = max((len(w) for w in self._word if self._ends_with(w)), default=1)
+                self._surprise = -sum(self._logprobs[-length:])
+
+    def reply(self) -> Reply:
+        text = self.text
+        if not (self._ended or self.request.multiline):
+            # Out of tokens: fall back to the last whole sentence, or the last whole word of a span.
+            whole = re.match(r".*[.!?]" if not self.request.span_of else r".*\w(?=\W)", text)
+            if whole and (not self._word or mentions(self.request.require, whole[0])):
+                text = whole[0]
+        return Reply(text.strip(), sum(self._logprobs) / len(self._logprobs), self._surprise)
+
+    def _ends_with(self, tokens: Tokens) -> bool:
+        return tuple(self.tokens[len(self.tokens) - len(tokens) :]) == tokens
+
+    def _options(self, logprobs: Logits) -> dict[int, float]:
+        may_end = self._said and bool(self.text.strip())
+        # With a constraint in force, the likeliest tokens may all be ruled out.
+        reach = REACH if may_end and not self.request.banned else 3 * REACH
+        likely = np.flatnonzero(logprobs > logprobs.max() - reach)
+        if len(likely) > 64:
+            likely = likely[np.argpartition(logprobs[likely], -64)[-64:]]
+        options = {
+            token: logprob
+            for token, logprob in zip(likely.tolist(), logprobs[likely].tolist(), strict=True)
+            if token not in self._codec.special and (may_end or token not in self._ends)
+        }
+        if not self._said:
+            return self._pulled(options, logprobs)
+        return options
+
+    def _pulled(self, options: dict[int, float], logprobs: Logits) -> dict[int, float]:
+        step = len(self.tokens)
+        pull = PULL_FOR_EACH_STEP * max(0, step - PULL_FROM_STEP)
+        begun = {
+            word[length]: float(logprobs[word[length]]) + pull + PULL_WITHIN_WORD
+            for word in self._word
+            for length in range(1, len(word))
+            if self._ends_with(word[:length])
+        }
+        starts = {word[0]: float(logprobs[word[0]]) + pull for word in self._word}
+        if step >= self.request.max_tokens - len(self._word[0]) - ROOM_AFTER_WORD:
+            return begun or starts
+        return options | starts | begun
+
+    def _span_options(self, logprobs: Logits) -> dict[int, float]:
+        if not self.request.span_of:
+            return {}
+        step = len(self.tokens)
+        allowed = {tokens[step] for _, tokens in self._spans if step < len(tokens)}
+        rests = (tail[len(self.text) :] for tail, _ in self._spans)
+        if not allowed or (step and any(not re.match(r"[.,-]?\w", rest) for rest in rests)):
+            allowed.add(self._codec.newline if self.request.script else min(self._codec.ends))
+        return {token: float(logprobs[token]) for token in sorted(allowed)}
+
+    def _draw(self, options: dict[int, float]) -> tuple[int, str]:
+        """The first token, in a random order weighted by probability, that says nothing banned."""
+        tokens, scores = list(options), np.array(list(options.values()))
+        if tokens:
+            noise = self.request.temperature * self._rng.gumbel(size=len(tokens))
+            keys = np.where(scores > scores.max() - REACH, scores + noise, scores - 1000)
+            for index in np.argsort(-keys):
+                text = self._codec.decode([*self.tokens, tokens[index]])
+                if not any(mentions(word, text) for word in self.request.banned):
+                    return tokens[index], text
+        return min(self._ends), self.text

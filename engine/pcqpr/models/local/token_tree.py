@@ -1,0 +1,114 @@
+"""The key-value cache, as a tree of tokens.
+
+All the prompts and samples of a batch live in one sequence, where a mask lets each token see only
+its own ancestors. A shared prefix is therefore computed and stored once, with nothing copied,
+prompts of any lengths run together, and a finished sample costs nothing more.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnxruntime import OrtValue
+
+CAPACITY = 4096
+CHUNK = 128  # tokens in one pass, which bounds the wait for a cancellation
+HIDDEN = np.float32(-1e30)
+# The attention operator ignores given positions when its cache is empty, so slot 0 is kept
+# filled with zeros that no token sees.
+ROOT = 0
+
+Logits = NDArray[np.float32]
+
+
+class TokenTree:
+    def __init__(self, session: Any, config: dict[str, Any]) -> None:
+        decoder = config["decoder"]
+        self._session = session
+        self._vocabulary_size: int = config["vocab_size"]
+        layers, heads = decoder["num_hidden_layers"], decoder["num_key_value_heads"]
+        self._cache = np.zeros((layers, 2, 1, heads, CAPACITY, decoder["head_size"]), np.float32)
+        self._binding = session.io_binding()
+        for layer in range(layers):
+            for part, name in enumerate(("key", "value")):
+                buffer = OrtValue.ortvalue_from_numpy(self._cache[layer, part])
+                self._binding.bind_ortvalue_input(f"past_key_values.{layer}.{name}", buffer)
+                self._binding.bind_ortvalue_output(f"present.{layer}.{name}", buffer)
+        self._sees = np.zeros((CAPACITY, CAPACITY), np.bool_)
+        self._tokens = [0]
+        self._positions = [-1]
+        self._children: dict[tuple[int, int], int] = {}
+        self._computed = 1
+
+    def keep_only(self, prompts: Iterable[Sequence[int]]) -> None:
+        """Drop what these prompts cannot reuse, since every slot slows attention down."""
+        kept: dict[int, int] = {}  # slot to parent, parents first
+        for prompt in prompts:
+            parent = ROOT
+            for token in prompt[:-1]:
+                slot = self._children.get((parent, token), CAPACITY)
+                if slot >= self._computed:
+                    break
+                kept[slot] = parent
+                parent = slot
+        tokens = self._tokens
+        self._tokens, self._positions, self._children = [0], [-1], {}
+        moved = {ROOT: ROOT}
+        for slot in sorted(kept):
+            moved[slot] = new = self._append(moved[kept[slot]], tokens[slot])
+            if new != slot:
+                self._cache[..., new, :] = self._cache[..., slot, :]
+        self._computed = len(self._tokens)
+
+    def add(self, parent: int, tokens: Sequence[int]) -> int:
+        """Queue tokens below a slot, and return the last one's slot, whose logits can be asked."""
+        for count, token in enumerate(tokens, 1):
+            slot = self._children.get((parent, token))
+            # Logits are not stored, so a last token that was computed before runs again.
+            if slot is None or (count == len(tokens) and slot < self._computed):
+                slot = self._append(parent, token)
+            parent = slot
+        return parent
+
+    def _append(self, parent: int, token: int) -> int:
+        slot = len(self._tokens)
+        self._tokens.append(token)
+        self._positions.append(self._positions[parent] + 1)
+        self._children[parent, token] = slot
+        self._sees[slot] = self._sees[parent]
+        self._sees[slot, slot] = True
+        return slot
+
+    def run(self, slots: Iterable[int], check: Callable[[], None]) -> dict[int, Logits]:
+        """Compute all that is queued, and return the log-probabilities that follow these slots.
+
+        `check` may raise, between passes, to abandon the work.
+        """
+        wanted = sorted(set(slots))
+        found: dict[int, Logits] = {}
+        while self._computed < len(self._tokens):
+            check()
+            first, end = self._computed, min(self._computed + CHUNK, len(self._tokens))
+            here = [slot for slot in wanted if first <= slot < end]
+            logits = self._forward(first, end, here or [first])
+            logits -= logits.max(axis=1, keepdims=True)
+            logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
+            found.update(zip(here, logits, strict=False))
+            self._computed = end
+        return found
+
+    def _forward(self, first: int, end: int, wanted: list[int]) -> Logits:
+        inputs = {
+            "input_ids": np.array([self._tokens[first:end]], np.int64),
+            "position_ids": np.array([self._positions[first:end]], np.int64),
+            "attention_mask": np.ones((1, end), np.int64),
+            "attention_bias": np.where(self._sees[None, None, first:end, :end], 0, HIDDEN),
+            "wanted": np.array(wanted, np.int64) - first,
+        }
+        for name, value in inputs.items():
+            self._binding.bind_cpu_input(name, value)
+        logits = np.empty((1, len(wanted), self._vocabulary_size), np.float32)
+        self._binding.bind_ortvalue_output("logits", OrtValue.ortvalue_from_numpy(logits))
+        self._session.run_with_iobinding(self._binding)
+        return logits.reshape(len(wanted), -1)

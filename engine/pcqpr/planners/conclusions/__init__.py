@@ -1,0 +1,1 @@
+"""Planning toward a concluding question about a passage."""

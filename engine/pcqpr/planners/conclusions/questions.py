@@ -1,0 +1,152 @@
+"""Writing questions that the passage really answers."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pcqpr.errors import ModelError
+from pcqpr.goals import Pair
+from pcqpr.planners.base import Move, Turn
+from pcqpr.planners.conclusions import prompts
+from pcqpr.planners.conclusions.answers import coverage, key_words, reveals
+from pcqpr.planners.conclusions.passage import Passage, Sentence
+from pcqpr.planners.notes import avoided_words, breaks_note
+from pcqpr.text.words import content_words, words_of
+
+ANSWERS_FOR_EACH_SENTENCE = 3
+MAX_ANSWER_WORDS = 9
+
+
+def repeats(pair: Pair, other: Pair) -> bool:
+    """Whether two pairs share their answer, or nearly their question."""
+    answer, other_answer = key_words(pair.answer), key_words(other.answer)
+    asked, other_asked = key_words(pair.question), key_words(other.question)
+    return max(coverage(answer, other_answer), coverage(other_answer, answer)) >= 0.6 or len(
+        asked & other_asked
+    ) >= 0.75 * len(asked | other_asked)
+
+
+def pair_of(move: Move) -> Pair:
+    return Pair(move.text, move.answer)
+
+
+@dataclass
+class Asker:
+    turn: Turn[Any]
+    passage: Passage
+    secret: Pair | None = None
+    """A pair whose answer must not be given away."""
+    advice: Sequence[str] = ()
+
+    async def ask(
+        self, sentences: Sequence[Sentence], earlier: Sequence[Pair], *, show: bool = False
+    ) -> list[Move]:
+        """New pairs from these sentences. A move's quality is how well the passage bears it out."""
+        turn = self.turn
+        spans = await self._answers(sentences, earlier)
+        banned = avoided_words(turn.notes) + ((self.secret.answer,) if self.secret else ())
+        requests = [
+            prompts.ask_for(
+                sentence.text,
+                " ".join(near.text for near in self.passage.around(sentence, 2, 1)),
+                answer,
+                earlier,
+                self.advice,
+                turn.seed(),
+                (answer, *banned),
+            )
+            for sentence, answer in spans
+        ]
+        replies = await turn.generate(requests, show=show)
+        written = [
+            (sentence, pair, reply.logprob)
+            for (sentence, answer), (reply, *_) in zip(spans, replies, strict=True)
+            if self._fits(pair := Pair(reply.text, answer), earlier)
+        ]
+        checks = await turn.score(
+            [
+                (prompts.answer(s.text, pair.question), [f" {pair.answer}\n"])
+                for s, pair, _ in written
+            ]
+        )
+        return [
+            Move(
+                "guide",
+                pair.question,
+                answer=pair.answer,
+                evidence=self.passage.locate(pair.answer, sentence),
+                quality=self._grounding(sentence, pair, logprob, checks[i][0] if checks else None),
+            )
+            for i, (sentence, pair, logprob) in enumerate(written)
+        ]
+
+    async def any_question(self, earlier: Sequence[Pair]) -> Move:
+        sentences = self.passage.sentences
+        for _ in range(3):
+            chosen = self.turn.rng.sample(sentences, min(3, len(sentences)))
+            if moves := await self.ask(chosen, earlier, show=True):
+                return max(moves, key=lambda move: move.quality)
+        raise ModelError("the model found nothing more to ask about this passage")
+
+    async def _answers(
+        self, sentences: Sequence[Sentence], earlier: Sequence[Pair]
+    ) -> list[tuple[Sentence, str]]:
+        aim = ""
+        if secret := self.secret:
+            aim = f"It should prepare a reader for this, without giving it away:\n{prompts.written([secret])}"
+        requests = [
+            prompts.pick_answer(
+                s.text, aim, self.advice, self.turn.seed(), ANSWERS_FOR_EACH_SENTENCE
+            )
+            for s in sentences
+        ]
+        spans: dict[tuple[Sentence, str], None] = {}
+        for sentence, replies in zip(sentences, await self.turn.generate(requests), strict=True):
+            for reply in replies:
+                answer = _trimmed(reply.text)
+                sized = content_words(answer) and len(answer.split()) <= MAX_ANSWER_WORDS
+                if sized and self.passage.locate(answer, sentence) and self._allowed(answer):
+                    spans[sentence, answer] = None
+        return [
+            (sentence, answer)
+            for sentence, answer in spans
+            if not any(repeats(Pair(answer, answer), Pair("?", p.answer)) for p in earlier)
+        ]
+
+    def _allowed(self, text: str) -> bool:
+        secret = self.secret
+        leaks = secret and reveals(secret.answer, secret.question, text)
+        return not leaks and not breaks_note(self.turn.notes, text)
+
+    def _fits(self, pair: Pair, earlier: Sequence[Pair]) -> bool:
+        others = [*earlier, self.secret] if self.secret else earlier
+        return (
+            len(words_of(pair.question)) > 2
+            and self._allowed(f"{pair.question} {pair.answer}")
+            and coverage(key_words(pair.answer), key_words(pair.question)) < 0.6
+            and not any(repeats(pair, other) for other in others)
+        )
+
+    def _grounding(
+        self, sentence: Sentence, pair: Pair, fluency: float | None, round_trip: float | None
+    ) -> float:
+        """High when the question is built from the passage's own words, is specific, and leads
+        the model back to its answer."""
+        asked = key_words(pair.question)
+        near = key_words(" ".join(s.text for s in self.passage.around(sentence, 1, 0)))
+        score = (0.3 + 0.7 * coverage(asked, near)) * min(1.0, 0.55 + 0.15 * len(asked & near))
+        if not pair.question.endswith("?"):
+            score *= 0.3
+        if fluency is not None:
+            score *= math.exp(0.5 * fluency)
+        if round_trip is not None:
+            score *= math.exp(0.3 * max(round_trip, -15.0))
+        return score
+
+
+def _trimmed(span: str) -> str:
+    """Without stray punctuation at its ends, or a bracket or quote that it never closes."""
+    span = re.sub(r"\s*\([^)]*$|^[^(]*\)\s*", "", span)
+    return span.strip(' .,;:!?"“”')

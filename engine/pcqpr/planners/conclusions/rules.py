@@ -1,0 +1,136 @@
+"""Checking answers, when a conclusion is reached, and the moves that need no planner."""
+
+import asyncio
+from collections.abc import Sequence
+from itertools import pairwise
+
+from pcqpr.events import Said, Verdict
+from pcqpr.goals import Conclusion, Pair
+from pcqpr.planners.base import Move, Turn
+from pcqpr.planners.conclusions import answers, hints, prompts
+from pcqpr.planners.conclusions.passage import Passage, passage_of
+from pcqpr.planners.conclusions.questions import Asker
+from pcqpr.search.problem import PAPER_THRESHOLD
+from pcqpr.text.words import words_of
+
+PARAPHRASE = 0.85
+PARTNER_READS_CHARS = 900
+NOT_YET = 0.99  # a closeness of 1 means reached
+
+
+def as_text(pair: Pair) -> str:
+    return f"{pair.question} {pair.answer}"
+
+
+def exchanges(turn: Turn[Conclusion]) -> list[tuple[Said, Said]]:
+    """Each question since the goal was set, with the reply to it."""
+    return [(a, b) for a, b in pairwise(turn.lines[turn.start :]) if a.question and b.verdict]
+
+
+def asked_pairs(turn: Turn[Conclusion]) -> list[Pair]:
+    """The different questions so far, with their true answers."""
+    return list(dict.fromkeys(Pair(asked.question, asked.answer) for asked, _ in exchanges(turn)))
+
+
+def questions_left(turn: Turn[Conclusion]) -> int:
+    """The concluding one included. A question that was missed for good earns one more step."""
+    latest = {asked.question: reply.verdict for asked, reply in exchanges(turn)}
+    known = sum(verdict == "right" for verdict in latest.values())
+    left = turn.settings.pairs - known
+    if turn.settings.partner == "self":
+        return max(1, min(left, turn.remaining // 2))
+    if turn.lines[-2:-1] and turn.lines[-2].question == turn.goal.final.question:
+        left = max(left, 2)
+    # Leave room for a hint on the concluding question.
+    return max(1, min(left, turn.remaining // 4 + (turn.remaining > 4)))
+
+
+async def load_passage(turn: Turn[Conclusion]) -> Passage:
+    return await asyncio.to_thread(passage_of, turn.goal.passage)
+
+
+class ConclusionRules:
+    async def unplanned(self, turn: Turn[Conclusion], *, finished: bool) -> Move | None:
+        passage = await load_passage(turn)
+        if turn.speaker == "partner":
+            return await _partner_reply(turn, passage)
+        done = exchanges(turn)
+        if done and done[-1][1].verdict != "right":
+            asked = done[-1][0]
+            misses = sum(question.question == asked.question for question, _ in done)
+            final = asked.question == turn.goal.final.question
+            if misses == 1 or (final and (misses != 3 or turn.remaining <= 4)):
+                return hints.hint(turn.goal, asked, misses)
+        if finished:
+            return await Asker(turn, passage).any_question(asked_pairs(turn))
+        return None
+
+    async def hear(self, turn: Turn[Conclusion], move: Move) -> Said:
+        if move.speaker == "guide":
+            return await _question(turn, move)
+        if not turn.lines or not turn.lines[-1].question:
+            return Said("partner", move.text)
+        asked, final = turn.lines[-1], turn.goal.final
+        verdict = await _verdict(turn, asked, move.text)
+        pair, goal = await turn.embed([f"{asked.question} {move.text}", as_text(final)])
+        similarity = float(pair @ goal)
+        concluding = words_of(asked.question) == words_of(final.question) or (
+            answers.polarity(final.answer) is None and similarity >= PAPER_THRESHOLD
+        )
+        if concluding and asked.answer == final.answer:
+            reached = verdict == "right"
+        elif turn.settings.partner == "self" and questions_left(turn) == 1:
+            reached = similarity >= PAPER_THRESHOLD
+        else:
+            reached = concluding and answers.matches(final.question, final.answer, move.text)
+        closeness = 1.0 if reached else round(min(NOT_YET, max(0.0, similarity)), 3)
+        return Said(
+            "partner", move.text, evidence=asked.evidence, verdict=verdict, closeness=closeness
+        )
+
+    def reached(self, goal: Conclusion, lines: Sequence[Said], start: int) -> bool:
+        return lines[-1].closeness == 1.0
+
+    def exhausted(self, turn: Turn[Conclusion]) -> bool:
+        alone = turn.settings.partner == "self"
+        return turn.remaining <= 0 or (alone and len(exchanges(turn)) >= turn.settings.pairs)
+
+
+async def _question(turn: Turn[Conclusion], move: Move) -> Said:
+    question = move.question or move.text
+    alone = turn.settings.partner == "self"
+    text = f"{'' if alone else hints.feedback(turn.goal, turn.lines, question)} {move.text}".strip()
+    asked, goal = await turn.embed([question, as_text(turn.goal.final)])
+    closeness = round(min(NOT_YET, max(0.0, float(asked @ goal))), 3)
+    return Said("guide", text, "", question, move.answer, move.evidence, closeness=closeness)
+
+
+async def _partner_reply(turn: Turn[Conclusion], passage: Passage) -> Move:
+    asked = turn.lines[-1]
+    if turn.settings.partner == "self" and asked.answer:
+        return Move("partner", asked.answer)
+    text = passage.excerpt(asked.text, PARTNER_READS_CHARS)
+    request = prompts.answer(text, asked.question, turn.seed())
+    ((reply, *_),) = await turn.generate([request], show=True, model=turn.tools.partner_model)
+    return Move("partner", reply.text)
+
+
+async def _verdict(turn: Turn[Conclusion], asked: Said, given: str) -> Verdict:
+    question, expected = asked.question, asked.answer
+    if given == expected or answers.matches(question, expected, given):
+        return "right"
+    if answers.evasive(given):
+        return "unknown"
+    if not turn.settings.local:  # a small model says yes to almost anything
+        evidence = (await load_passage(turn)).support(question, expected)[0].text
+        request = prompts.same_answer(evidence, Pair(question, expected), given)
+        ((reply, *_),) = await turn.generate([request])
+        return "right" if words_of(reply.text)[:1] == ["yes"] else "wrong"
+    said, wanted = await turn.embed([given, expected])
+    # Embeddings blur names and numbers, so only plain words may be put differently.
+    exact = answers.numbers(expected) or expected[1:] != expected[1:].lower()
+    alike = said @ wanted >= PARAPHRASE and answers.negated(given) == answers.negated(expected)
+    return "right" if alike and not exact else "wrong"
+
+
+RULES = ConclusionRules()

@@ -1,0 +1,1 @@
+"""Planning toward a target word."""

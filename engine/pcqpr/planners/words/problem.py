@@ -1,0 +1,172 @@
+"""A word goal as the search sees it."""
+
+import asyncio
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pcqpr.errors import ModelError
+from pcqpr.events import ChainChosen, Speaker
+from pcqpr.goals import WordGoal
+from pcqpr.graph.chains import Chain, Routes
+from pcqpr.planners.base import Move, Turn
+from pcqpr.planners.notes import avoided_words
+from pcqpr.planners.words import prompts
+from pcqpr.planners.words.quality import Draft, judge
+from pcqpr.planners.words.rules import partner_is_blind, reaches
+from pcqpr.planners.words.subgoals import USUAL_STEPS, Position, Subgoal, rank_subgoals
+from pcqpr.search.reflection import Reflections
+from pcqpr.search.tree import Path
+from pcqpr.text.words import mentions
+
+TEMPERATURE = 0.55
+DRAFTS_FOR_EACH_MOVE = 2
+POOR_LINE = 0.3  # a path with a line below this has failed, even if it arrives
+
+
+@dataclass
+class WordPaths:
+    """What holds for a path toward a word, however its moves are made and rewarded."""
+
+    turn: Turn[WordGoal]
+    reflections: Reflections
+
+    def trail(self) -> list[str]:
+        return [line.text for line in self.turn.lines]
+
+    def utterances(self, path: Path) -> tuple[str, ...]:
+        return (*self.trail(), *(move.text for move in path))
+
+    def speaker(self, path: Path) -> Speaker:
+        if not path:
+            return self.turn.speaker
+        return "partner" if path[-1].speaker == "guide" else "guide"
+
+    def arrived(self, path: Path) -> bool:
+        return reaches(self.turn.goal, path[-1].speaker, path[-1].text)
+
+    def ended(self, path: Path) -> bool:
+        return self.arrived(path) or len(path) >= self.turn.remaining
+
+    def succeeded(self, path: Path) -> bool:
+        return self.arrived(path)
+
+    async def reflect(self, failed: Path, successful: Path) -> None:
+        aim = f'to lead a chat naturally to the word "{self.turn.goal.target}"'
+        steps = ([move.text for move in path] for path in (failed, successful))
+        await self.reflections.write(self.turn, aim, *steps)
+
+
+@dataclass
+class WordProblem(WordPaths):
+    routes: Routes
+    free: bool
+    """Whether moves may leave the chains."""
+
+    def succeeded(self, path: Path) -> bool:
+        on_course = self.arrived(path) or not (self.ended(path) or self.turn.goal.elicit)
+        return on_course and all(move.quality > POOR_LINE for move in path)
+
+    def reward(self, path: Path) -> float:
+        """The chance that every line makes sense, times the outlook where the path stops."""
+        outlook = 1.0 if self.arrived(path) else 0.0 if self.ended(path) else path[-1].promise
+        return outlook * math.prod(move.quality for move in path)
+
+    async def expand(self, paths: Sequence[Path], count: int) -> list[list[Move]]:
+        guessing = [self.speaker(p) == "partner" and partner_is_blind(self.turn) for p in paths]
+        guessed, steered = await asyncio.gather(
+            self._guess([path for path, g in zip(paths, guessing, strict=True) if g], count),
+            self._steer([path for path, g in zip(paths, guessing, strict=True) if not g], count),
+        )
+        return [(guessed if guess else steered).pop(0) for guess in guessing]
+
+    def position(self, path: Path) -> Position:
+        turn, stride = self.turn, 2 if partner_is_blind(self.turn) else 1
+        taken = (len(turn.lines) + len(path) - max(turn.start, 1)) // stride
+        possible = math.ceil((turn.remaining - len(path) - turn.goal.elicit) / stride)
+        usual = USUAL_STEPS - 1 if turn.goal.elicit else USUAL_STEPS + 1
+        return Position(self.utterances(path), max(1, min(usual - taken, possible)))
+
+    async def _guess(self, paths: Sequence[Path], count: int) -> list[list[Move]]:
+        requests = [prompts.plain(self.utterances(p), self.turn.seed(), count) for p in paths]
+        guesses = []
+        for path, replies in zip(paths, await self.turn.generate(requests), strict=True):
+            # A clue that is answered with another word has mostly been wasted.
+            missed = self.turn.goal.elicit and path[-1].subgoal == self.turn.goal.target
+            promise = path[-1].promise * (0.15 if missed else 0.3 if self.turn.goal.elicit else 1)
+            guesses.append([Move("partner", r.text, promise=promise, guess=True) for r in replies])
+        return guesses
+
+    async def _steer(self, paths: Sequence[Path], count: int) -> list[list[Move]]:
+        if not paths:
+            return []
+        turn = self.turn
+        steering = prompts.Steering(
+            turn.goal,
+            partner_is_blind(turn),
+            self.reflections.advice(turn),
+            tuple(w for w in avoided_words(turn.notes) if not reaches(turn.goal, "partner", w)),
+        )
+        positions = [self.position(path) for path in paths]
+        ranked = await rank_subgoals(turn, steering, self.routes, positions, free=self.free)
+        jobs = [
+            (i, subgoal, samples)
+            for i, subgoals in enumerate(ranked)
+            for subgoal, samples in _share_out(subgoals, count * DRAFTS_FOR_EACH_MOVE)
+        ]
+        requests = [
+            steering.line(positions[i].utterances, subgoal.word, turn.seed(), samples, TEMPERATURE)
+            for i, subgoal, samples in jobs
+        ]
+        responses = await turn.generate(requests, show=not any(paths))
+        drafts = [
+            (i, Draft(positions[i].utterances, subgoal, reply))
+            for (i, subgoal, _), replies in zip(jobs, responses, strict=True)
+            for reply in replies
+        ]
+        qualities = await judge(turn, [draft for _, draft in drafts], asks=steering.asks)
+        moves: list[list[Move]] = [[] for _ in paths]
+        for (i, draft), quality in zip(drafts, qualities, strict=True):
+            if quality > 0:
+                moves[i].append(self._move(paths[i], draft, quality))
+        if any(not (path or options) for path, options in zip(paths, moves, strict=True)):
+            raise ModelError("every line that the model wrote was unfit to say")
+        return [_best(options, count) for options in moves]
+
+    def _move(self, path: Path, draft: Draft, quality: float) -> Move:
+        subgoal, speaker, text = draft.subgoal, self.speaker(path), draft.reply.text
+        if reaches(self.turn.goal, speaker, text):
+            subgoal = Subgoal(self.turn.goal.target, self.routes.direct, promise=1.0)
+        elif subgoal.word and not self.turn.goal.elicit and not mentions(subgoal.word, text):
+            subgoal = Subgoal("")  # a remote model's miss stands as an ordinary move
+        shown = subgoal.chain and self._shown(path, subgoal.chain)
+        return Move(
+            speaker, text, subgoal.word, quality=quality, promise=subgoal.promise, chain=shown
+        )
+
+    def _shown(self, path: Path, chain: Chain) -> ChainChosen:
+        """The chain, after the subgoals that the talk has been through."""
+        moves = (*self.turn.lines[self.turn.start :], *path)
+        behind = [*dict.fromkeys(m.subgoal for m in moves if m.subgoal not in ("", *chain.words))]
+        links = [self.routes.relation(a, b) for a, b in pairwise([*behind, chain.words[0]])]
+        passed = len(behind) + (chain is not self.routes.direct or not self.turn.goal.elicit)
+        return ChainChosen(
+            (*behind, *chain.words), (*links, *chain.relations), passed, chain.source
+        )
+
+
+def _share_out(subgoals: list[Subgoal], drafts: int) -> list[tuple[Subgoal, int]]:
+    """The best few subgoals, each with its number of drafts."""
+    chosen = subgoals[: max(2, drafts // 2)]
+    return [(s, len(range(i, drafts, len(chosen)))) for i, s in enumerate(chosen)]
+
+
+def _best(moves: list[Move], count: int) -> list[Move]:
+    """The best moves, where a second one on the same subgoal counts for less."""
+    moves = sorted(moves, key=lambda move: -move.quality * move.promise)
+    worth = [
+        move.quality * move.promise * 0.7 ** sum(m.subgoal == move.subgoal for m in moves[:i])
+        for i, move in enumerate(moves)
+    ]
+    return [moves[i] for i in sorted(range(len(moves)), key=lambda i: -worth[i])[:count]]

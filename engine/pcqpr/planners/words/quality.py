@@ -1,0 +1,87 @@
+"""How likely a drafted line is to make sense where it stands."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pcqpr.goals import WordGoal
+from pcqpr.graph.chains import logistic, same_root
+from pcqpr.graph.offensive import is_offensive
+from pcqpr.models.base import Reply
+from pcqpr.planners.base import Turn
+from pcqpr.planners.words.subgoals import Subgoal
+from pcqpr.text.words import content_words, mentions, words_of
+
+if TYPE_CHECKING:
+    from pcqpr.models.base import Vectors
+
+ECHO_OVERLAP = 0.6
+
+
+@dataclass(frozen=True)
+class Draft:
+    utterances: tuple[str, ...]
+    subgoal: Subgoal
+    reply: Reply
+
+
+def echoes(text: str, earlier: Sequence[str]) -> bool:
+    """Whether a line mostly repeats the wording of an earlier one."""
+    pairs = _word_pairs(text)
+    return any(
+        words_of(text) == words_of(other)
+        or (len(pairs) > 2 and len(pairs & _word_pairs(other)) >= ECHO_OVERLAP * len(pairs))
+        for other in earlier
+    )
+
+
+def _word_pairs(text: str) -> set[tuple[str, str]]:
+    words = words_of(text)
+    return set(zip(words, words[1:], strict=False))
+
+
+def gives_away(target: str, text: str) -> bool:
+    """Whether a line holds the target, or a word built on it."""
+    built_on = " " not in target and any(same_root(target, w) for w in content_words(text))
+    return built_on or mentions(target, text)
+
+
+async def judge(turn: Turn[WordGoal], drafts: Sequence[Draft], *, asks: bool) -> list[float]:
+    texts = [
+        text
+        for draft in drafts
+        for text in (draft.reply.text, draft.utterances[-1], draft.subgoal.word or draft.reply.text)
+    ]
+    vectors = (await turn.embed(texts)).reshape(len(drafts), 3, -1)
+    return [
+        _sense(draft, *own) * _manners(turn.goal, draft, asks)
+        for draft, own in zip(drafts, vectors, strict=True)
+    ]
+
+
+def _sense(draft: Draft, line: "Vectors", before: "Vectors", word: "Vectors") -> float:
+    reply, likelihood = draft.reply, draft.subgoal.likelihood
+    score = 4 * min(float(line @ before), 0.45) + 3 * float(word @ before) - 0.5
+    if reply.logprob is not None:
+        score += 2.5 * (reply.logprob + 1.0) - 0.15 * reply.surprise
+    if likelihood is not None:
+        score += 0.25 * (likelihood + 3)
+    return logistic(score)
+
+
+def _manners(goal: WordGoal, draft: Draft, asks: bool) -> float:
+    """A factor for faults that need no model to spot."""
+    text, word = draft.reply.text, draft.subgoal.word
+    clue = goal.elicit and word == goal.target
+    heard = {word for line in (goal.target, *draft.utterances) for word in words_of(line)}
+    faults = (
+        (0.0, goal.elicit and gives_away(goal.target, text)),
+        (0.0, any(is_offensive(w) for w in words_of(text) if w not in heard)),
+        (0.05, echoes(text, draft.utterances[-8:])),
+        (0.1, bool(word) and not clue and not mentions(word, text)),
+        (0.2, not re.search(r"[.!?…]\W*$", text)),
+        (0.6, asks and "?" not in text),
+    )
+    return math.prod(factor for factor, found in faults if found)

@@ -1,0 +1,51 @@
+"""When a word is reached, and the moves of a chat that need no planner."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pcqpr.events import Said, Speaker
+from pcqpr.goals import WordGoal
+from pcqpr.planners.base import Move, Turn
+from pcqpr.planners.words import prompts
+from pcqpr.text.words import mentions
+
+
+def reaches(goal: WordGoal, speaker: Speaker, text: str) -> bool:
+    return mentions(goal.target, text) and (speaker == "partner" or not goal.elicit)
+
+
+def partner_is_blind(turn: Turn[WordGoal]) -> bool:
+    """A partner who knew the word would make eliciting it pointless."""
+    return turn.settings.partner != "self" or turn.goal.elicit
+
+
+class WordRules:
+    async def unplanned(self, turn: Turn[WordGoal], *, finished: bool) -> Move | None:
+        speaker = turn.speaker
+        if not turn.lines and turn.settings.partner != "person":
+            speaker = "partner"
+        blind = speaker == "partner" and partner_is_blind(turn)
+        if turn.lines and not (finished or blind):
+            return None
+        request = prompts.plain([line.text for line in turn.lines], turn.seed())
+        if speaker == "guide" and turn.goal.elicit and not finished:
+            request = replace(request, banned=(turn.goal.target,))
+        model = turn.tools.partner_model if blind else None
+        ((reply, *_),) = await turn.generate([request], show=True, model=model)
+        return Move(speaker, reply.text)
+
+    async def hear(self, turn: Turn[WordGoal], move: Move) -> Said:
+        closeness = 1.0
+        if not reaches(turn.goal, move.speaker, move.text):
+            line, target = await turn.embed([move.text, turn.goal.target])
+            closeness = round(min(1.0, max(0.0, float(line @ target))), 3)
+        return Said(move.speaker, move.text, move.subgoal, closeness=closeness)
+
+    def reached(self, goal: WordGoal, lines: Sequence[Said], start: int) -> bool:
+        return len(lines) > 1 and reaches(goal, lines[-1].speaker, lines[-1].text)
+
+    def exhausted(self, turn: Turn[WordGoal]) -> bool:
+        return turn.remaining <= 0
+
+
+RULES = WordRules()

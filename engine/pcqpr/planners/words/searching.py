@@ -1,0 +1,66 @@
+"""`predes` and `pcqpr`: one search, with moves tied to chains or free."""
+
+import asyncio
+
+from pcqpr.events import PlannerChosen
+from pcqpr.goals import WordGoal
+from pcqpr.graph.chains import EMBEDDING_SOURCE, Routes
+from pcqpr.planners.base import Move, Turn
+from pcqpr.planners.words.problem import WordProblem
+from pcqpr.planners.words.rules import partner_is_blind
+from pcqpr.search.problem import Budget
+from pcqpr.search.reflection import Reflections
+from pcqpr.search.search import Search
+
+
+class Searching:
+    """What the searching planners keep between turns: the chains, the tree and the reflections."""
+
+    keeps_tree = True
+
+    def __init__(self) -> None:
+        self._search = Search()
+        self._reflections = Reflections()
+        self._routes: Routes | None = None
+
+    async def routes(self, turn: Turn[WordGoal]) -> Routes:
+        if self._routes is None or self._routes.graph is not turn.tools.graph:
+            self._routes = await asyncio.to_thread(Routes, turn.goal.target, turn.tools)
+        return self._routes
+
+    async def search(self, turn: Turn[WordGoal], reason: str, *, free: bool) -> Move:
+        routes = await self.routes(turn)
+        turn.emit(PlannerChosen("pcqpr" if free else "predes", f"{reason}; {_origin(routes)}"))
+        problem = WordProblem(turn, self._reflections, routes, free)
+        return await self._search.choose(turn, problem, _budget(turn, free).scaled(turn.settings))
+
+
+class Predes(Searching):
+    async def plan(self, turn: Turn[WordGoal]) -> Move:
+        return await self.search(turn, "chosen by you", free=False)
+
+
+class Pcqpr(Searching):
+    async def plan(self, turn: Turn[WordGoal]) -> Move:
+        return await self.search(turn, "chosen by you", free=True)
+
+
+def _origin(routes: Routes) -> str:
+    source = routes.direct.source
+    if source != EMBEDDING_SOURCE:
+        return f"chains come from {source}"
+    lack = (
+        f"{routes.graph.name} has too little on the target"
+        if routes.graph
+        else "no graph is installed"
+    )
+    return f"chains come from {source}, as {lack}"
+
+
+def _budget(turn: Turn[WordGoal], free: bool) -> Budget:
+    reflections = int(free and not turn.settings.local)
+    if turn.goal.elicit:
+        return Budget(simulations=12, children=5, together=12, depth=2)
+    if partner_is_blind(turn):
+        return Budget(simulations=5, children=4, together=5, depth=2, reflections=reflections)
+    return Budget(simulations=4, children=4, together=4, reflections=reflections)

@@ -1,0 +1,101 @@
+"""Choosing the word for the next line."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pcqpr.goals import WordGoal
+from pcqpr.graph.chains import Chain, Routes, closeness
+from pcqpr.planners.base import Turn
+from pcqpr.planners.words.prompts import Steering
+from pcqpr.text.words import content_words, lemma
+
+USUAL_STEPS = 3
+SHORTLIST = 400  # chains whose first words the model is asked about
+FREE_WORDS = 4000
+STEP_COST = 0.8  # every further line is another chance to stop making sense
+
+
+@dataclass(frozen=True)
+class Position:
+    utterances: tuple[str, ...]
+    steps_left: int
+    """The most lines that the way to the target should still take."""
+
+
+@dataclass(frozen=True)
+class Subgoal:
+    word: str
+    """Empty when the model is to take a step of its own."""
+    chain: Chain | None = None
+    likelihood: float | None = None
+    """The model's log-probability of choosing this word here."""
+    promise: float = STEP_COST**2
+
+
+async def rank_subgoals(
+    turn: Turn[WordGoal],
+    steering: Steering,
+    routes: Routes,
+    positions: Sequence[Position],
+    *,
+    free: bool,
+) -> list[list[Subgoal]]:
+    """For each position, the words worth trying, best first.
+
+    They start chains, unless `free`: then they are the model's own, and chains are only hints.
+    """
+    lines = await turn.embed([position.utterances[-1] for position in positions])
+    options: list[dict[str, float]] = []
+    for position, line in zip(positions, lines, strict=True):
+        spent = {lemma(word) for text in position.utterances[-8:] for word in content_words(text)}
+        spent.update(map(lemma, steering.avoided))
+        words = {turn.goal.target: 0.0}
+        for chain, score in routes.ranked(line):
+            usable = len(chain.words) <= position.steps_left and chain.words[0] not in spent
+            if chain is routes.direct or (usable and len(words) < SHORTLIST):
+                words[chain.words[0]] = score * STEP_COST ** len(chain.words)
+        if free and position.steps_left > 1:
+            common = turn.tools.vocabulary.words[:FREE_WORDS]
+            words = {word: 0.0 for word in common if word not in spent} | words
+        options.append(words)
+    likelihoods = await turn.score(
+        [
+            (steering.next_word(position.utterances), [f" {word}" for word in words])
+            for position, words in zip(positions, options, strict=True)
+        ]
+    )
+    if likelihoods is None:
+        return [_by_embedding(routes, words, free and len(words) > 1) for words in options]
+    return [
+        _by_model(turn, routes, dict(zip(words, scores, strict=True)), position)
+        for position, words, scores in zip(positions, options, likelihoods, strict=True)
+    ]
+
+
+def _promise(chain: Chain) -> float:
+    return float(STEP_COST ** (len(chain.words) - 1) * chain.strength**0.25)
+
+
+def _by_embedding(routes: Routes, words: dict[str, float], free: bool) -> list[Subgoal]:
+    best = sorted((w for w in words if w in routes.chains), key=lambda word: -words[word])[:8]
+    hints = [Subgoal(w, routes.chains[w], promise=_promise(routes.chains[w])) for w in best]
+    return [goal for hint in hints for goal in (Subgoal(""), hint)] if free else hints
+
+
+def _by_model(
+    turn: Turn[WordGoal], routes: Routes, likelihoods: dict[str, float], position: Position
+) -> list[Subgoal]:
+    vocabulary = turn.tools.vocabulary
+    subgoals = []
+    for word in sorted(likelihoods, key=lambda word: -likelihoods[word])[:60]:
+        chain = routes.chains.get(word)
+        if chain and len(chain.words) <= position.steps_left:
+            promise = _promise(chain)
+        else:
+            near = closeness(
+                float(vocabulary.vectors[vocabulary.index[word]] @ routes.target_vector)
+            )
+            chain, promise = None, STEP_COST**2 * near**0.25
+        subgoals.append(Subgoal(word, chain, max(likelihoods[word], -20.0), promise))
+    return sorted(subgoals, key=lambda s: -(s.likelihood or 0.0) - 4 * math.log(s.promise))

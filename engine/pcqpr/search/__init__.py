@@ -1,0 +1,1 @@
+"""The one tree search that every searching planner runs, whatever the goal."""

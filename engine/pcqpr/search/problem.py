@@ -1,0 +1,60 @@
+"""What the search needs to know about a goal, and how much it may spend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from pcqpr.planners.base import Move
+from pcqpr.search.tree import Path
+from pcqpr.settings import Settings
+
+EFFORT = {"low": 0.5, "normal": 1.0, "high": 3.0}
+PAPER_THRESHOLD = 0.6  # the similarity at which the PCQPR paper counts a goal as reached
+
+
+@dataclass(frozen=True)
+class Budget:
+    simulations: int
+    children: int
+    """The most that a node may have. The root gets them all at once."""
+    together: int = 1
+    """Simulations in one batch."""
+    widening: int = 1
+    """Children added when a simulation starts from a node below the root."""
+    depth: int = 1_000
+    """Moves to look ahead."""
+    reflections: int = 0
+    """For each move."""
+    weight: float = 1.0
+    """Of exploration in UCB."""
+
+    def scaled(self, settings: Settings) -> "Budget":
+        """The budget at the user's effort, or with their number of simulations."""
+        factor = EFFORT[settings.effort]
+        simulations = settings.simulations or max(1, round(self.simulations * factor))
+        children = max(1, round(self.children * min(factor, 1.5)))
+        return replace(self, simulations=simulations, children=children)
+
+
+def paper_budget(settings: Settings) -> Budget:
+    """The PCQPR paper's: every failed simulation is reflected on."""
+    simulations = settings.simulations or 10
+    return Budget(simulations, children=5, together=1, widening=5, reflections=simulations)
+
+
+class Problem(Protocol):
+    def trail(self) -> Sequence[str]:
+        """One text for each move already made. The tree is kept as far as it foresaw them."""
+
+    async def expand(self, paths: Sequence[Path], count: int) -> list[list[Move]]:
+        """Up to `count` moves to follow each path, and at least one for the empty path."""
+
+    def ended(self, path: Path) -> bool: ...
+
+    def reward(self, path: Path) -> float:
+        """From 0 to 1. A path that has not ended is worth an estimate."""
+
+    def succeeded(self, path: Path) -> bool: ...
+
+    async def reflect(self, failed: Path, successful: Path) -> None:
+        """Learn from two paths, either of which may be empty, for the expansions to come."""
