@@ -1,0 +1,104 @@
+"""Passages, the questions already asked about them, and lessons that bundle both."""
+
+import re
+from dataclasses import asdict
+from pathlib import Path
+
+import tomli
+
+from pcqpr.errors import InputError, PcqprError
+from pcqpr.goals import MAX_PASSAGE_CHARS, Conclusion, Pair, checked
+from pcqpr.tables import Table, blaming, build, check_format, check_keys, dumps
+from pcqpr.text.files import read_text
+from pcqpr.text.words import one_line
+
+LESSON_FORMAT = 1
+MAX_PASSAGE_BYTES = 4 * MAX_PASSAGE_CHARS
+MAX_HISTORY_BYTES = 1_000_000
+MAX_LESSON_BYTES = 20_000_000
+
+# "Q:", and also "question 2:", "1. Q:", "- A:", "**Answer:**" and a spreadsheet's tab.
+_LABEL = re.compile(
+    r"(?:\d+[.)]|[-•*])?[\s*]*(?:(q)(?:uestion)?|(a)(?:nswer)?) ?\d*\**[ \xa0]*[:：\t](?:\*\*)?",
+    re.IGNORECASE,
+)
+
+
+def read_passage(path: Path) -> str:
+    text = read_text(path, max_bytes=MAX_PASSAGE_BYTES)
+    with blaming(path):
+        if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
+            raise InputError("not plain text; save it as UTF-8 text")
+        return checked(text, "passage", MAX_PASSAGE_CHARS)
+
+
+def read_history(path: Path) -> tuple[Pair, ...]:
+    """Alternating `Q:` and `A:` lines, which may be wrapped and may follow a title."""
+    text = read_text(path, max_bytes=MAX_HISTORY_BYTES)
+    with blaming(path):
+        entries = _entries(text)
+        if text.strip() and not entries:
+            raise InputError("no line starts with Q:; a history is alternating Q: and A: lines")
+        if len(entries) % 2:
+            raise InputError(f"line {entries[-1][0]}: the last question has no A: line")
+        texts = [checked(one_line(" ".join(parts)), f"text on line {n}") for n, parts in entries]
+    return tuple(map(Pair, texts[::2], texts[1::2]))
+
+
+def _entries(text: str) -> list[tuple[int, list[str]]]:
+    """Each question or answer, as the number of its first line and its lines."""
+    entries: list[tuple[int, list[str]]] = []
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        due = "A" if len(entries) % 2 else "Q"
+        if label := _LABEL.match(line):
+            if (label[1] or label[2]).upper() != due:
+                raise InputError(f"line {number}: expected {due}:, as Q: and A: lines alternate")
+            entries.append((number, [line[label.end() :]]))
+        elif entries and line and not line.startswith("#"):
+            first, parts = entries[-1]
+            if number != first + len(parts):
+                raise InputError(f"line {number}: expected a line that starts with {due}:")
+            parts.append(line)
+    return entries
+
+
+def conclusion_table(conclusion: Conclusion) -> Table:
+    """A conclusion as lessons and sessions hold it."""
+    table = asdict(conclusion.final) | {"passage": conclusion.passage}
+    return table | (
+        {"history": list(map(asdict, conclusion.history))} if conclusion.history else {}
+    )
+
+
+def conclusion_from(table: Table) -> Conclusion:
+    return build(Conclusion, table | {"final": build(Pair, table)})
+
+
+def read_lesson(path: Path) -> Conclusion:
+    text = read_text(path, max_bytes=MAX_LESSON_BYTES)
+    with blaming(path):
+        table = tomli.loads(text)
+        check_format(table, LESSON_FORMAT)
+        if "turn" in table:
+            raise InputError("this is a session, not a lesson; replay or resume it")
+        check_keys(table, ["format", "question", "answer", "passage", "history"])
+        if type(table.get("answer")) is int:  # a year or a count, typed without quotes
+            table["answer"] = str(table["answer"])
+        return conclusion_from(table)
+
+
+def write_lesson(path: Path, conclusion: Conclusion) -> None:
+    """Write a new file; one that exists is left alone."""
+    text = dumps({"format": LESSON_FORMAT} | conclusion_table(conclusion))
+    try:
+        file = path.open("xb")
+    except FileExistsError:
+        raise InputError(f"{path} already exists; choose another name or delete it") from None
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    try:
+        with file:
+            file.write(text.encode())
+    except OSError as error:
+        path.unlink()
+        raise PcqprError(f"cannot write {path}: {error.strerror}") from None

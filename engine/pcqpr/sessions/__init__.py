@@ -1,0 +1,1 @@
+"""Saved conversations: recording, reading, finding, resuming and exporting them."""

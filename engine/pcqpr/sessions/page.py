@@ -1,0 +1,78 @@
+"""A session as one web page, which runs no script and fetches nothing."""
+
+from html import escape
+from importlib.resources import files
+from string import Template
+
+from pcqpr.events import CandidateProposed, Score
+from pcqpr.goals import Conclusion
+from pcqpr.sessions.outline import Search, Step, describe, describe_goal, outline
+from pcqpr.sessions.reader import Session
+
+
+def byline(session: Session) -> str:
+    settings = session.settings
+    return f"{session.created:%Y-%m-%d %H:%M} · planner {settings.planner} · model {settings.model}"
+
+
+def page(session: Session) -> str:
+    parts = [_lesson(session.goal)] if isinstance(session.goal, Conclusion) else []
+    parts += [
+        _step(item) if isinstance(item, Step) else _tag("p", describe(item), "remark")
+        for item in outline(session.events)
+    ]
+    template = Template(files("pcqpr.sessions").joinpath("page.html").read_text("utf-8"))
+    title = describe_goal(session.goal)
+    return template.substitute(
+        title=escape(title), byline=escape(byline(session)), body="\n".join(parts)
+    )
+
+
+def _tag(name: str, text: str, style: str = "") -> str:
+    opening = f'{name} class="{style}"' if style else name
+    return f"<{opening}>{escape(text)}</{name}>"
+
+
+def _lesson(goal: Conclusion) -> str:
+    earlier = "".join(_tag("p", f"Q: {p.question}\nA: {p.answer}", "text") for p in goal.history)
+    answer = _tag("p", f"Concluding answer: {goal.final.answer}")
+    passage = _tag("blockquote", goal.passage, "text")
+    return f"<details open><summary>Passage</summary>{passage}{earlier}{answer}</details>"
+
+
+def _step(step: Step) -> str:
+    line = step.line
+    labels = [line.speaker.title(), line.subgoal and f"subgoal: {line.subgoal}", line.verdict]
+    heading = _tag("h2", " · ".join(filter(None, labels)))
+    text = _tag("p", line.text, "text")
+    return f'<section class="{line.speaker}">{heading}{text}{_search(step.search)}</section>'
+
+
+def _search(search: Search) -> str:
+    if not search.candidates:
+        return ""
+    count = len(search.candidates)
+    parts = [_tag("summary", f"{count} candidate{'s' * (count != 1)}")]
+    if search.planner:
+        parts.append(_tag("p", f"{search.planner.planner}: {search.planner.reason}", "aside"))
+    if search.chain:
+        parts.append(_tag("p", " → ".join(search.chain.words), "aside"))
+    heads = "".join(_tag("th", name) for name in ("", "Candidate", "Visits", "Reward", "UCB"))
+    rows = "".join(_row(search, candidate, score) for candidate, score in search.ranked())
+    parts.append(f"<table><tr>{heads}</tr>{rows}</table>")
+    parts += [_tag("p", f"Reflection: {text}", "aside text") for text in search.reflections]
+    return f"<details open>{''.join(parts)}</details>"
+
+
+def _row(search: Search, candidate: CandidateProposed, score: Score | None) -> str:
+    chosen = search.chosen is not None and search.chosen.id == candidate.id
+    aim = candidate.answer or candidate.subgoal
+    text = _tag("span", candidate.text, "text") + (
+        _tag("span", f" → {aim}", "aside") if aim else ""
+    )
+    numbers = ["0", "", ""]
+    if score:
+        bar = f'<meter value="{score.reward:.2f}"></meter>'
+        numbers = [str(score.visits), f"{bar} {score.reward:.2f}", f"{score.ucb:.2f}"]
+    cells = "".join(f"<td>{cell}</td>" for cell in ["✓" if chosen else "", text, *numbers])
+    return f'<tr class="chosen">{cells}</tr>' if chosen else f"<tr>{cells}</tr>"

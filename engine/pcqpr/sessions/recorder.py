@@ -1,0 +1,176 @@
+"""Saving a conversation as it goes."""
+
+import os
+import secrets
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from pcqpr.errors import InputError, PcqprError
+from pcqpr.events import (
+    CandidateChosen,
+    Drafting,
+    Event,
+    Finished,
+    GoalChanged,
+    NoteAdded,
+    PlannerChosen,
+    Said,
+    Score,
+    ScoresChanged,
+    Undone,
+)
+from pcqpr.goals import Goal, WordGoal
+from pcqpr.locations import sessions_folder
+from pcqpr.sessions.format import block, header
+from pcqpr.sessions.journal import Journal
+from pcqpr.sessions.reader import Session, read_session
+from pcqpr.settings import Settings
+from pcqpr.text.words import words_of
+
+SNAPSHOTS = 4
+"""Score updates kept for each move: enough for a replay to show them change."""
+
+
+class Recorder:
+    """An `Emit` that saves. The file appears with the first utterance.
+
+    A save that fails raises `PcqprError` and leaves the file as it was. What could not be saved
+    is kept, and goes in with the next save that works.
+    """
+
+    def __init__(
+        self, goal: Goal, settings: Settings, path: Path | None = None, past: Iterable[Event] = ()
+    ) -> None:
+        """`path` must be new. `past` begins the file, for a branch."""
+        created = datetime.now().astimezone().replace(microsecond=0)
+        self._begin(check_unused(path or _new_path(goal, created)), header(goal, settings, created))
+        for event in past:
+            self._take(event)
+        self._save()
+
+    def _begin(self, path: Path, unsaved: str, journal: Journal | None = None) -> None:
+        self.path = path
+        self._journal = journal
+        self._unsaved = [unsaved]
+        self._behind: list[Event] = []
+        self._spoken = False
+
+    @classmethod
+    def resume(cls, session: Session) -> Self:
+        """Go on in the session's own file, from its last whole turn."""
+        try:
+            journal = Journal(session.path, new=False)
+        except OSError as error:
+            raise InputError(f"cannot write to {session.path}: {error.strerror}") from None
+        try:
+            latest = read_session(session.path)
+            if len(latest.events) != len(session.events):
+                raise InputError(f"{session.path} has changed since it was read; open it again")
+            journal.cut(latest.intact_bytes)
+        except BaseException:
+            journal.close()
+            raise
+        recorder = cls.__new__(cls)
+        recorder._begin(session.path, "", journal)
+        recorder._spoken = bool(session.events)
+        return recorder
+
+    def __call__(self, event: Event) -> None:
+        if self._take(event):
+            self._save()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """A search that led to no utterance is not kept."""
+        try:
+            self._save()
+        finally:
+            self._unsaved.clear()
+            if self._journal:
+                self._journal.close()
+
+    def _take(self, event: Event) -> bool:
+        """Whether the event completes a block."""
+        line = event if isinstance(event, Said) else None
+        if line:
+            self._spoken = True
+        elif not isinstance(event, Drafting):
+            self._behind.append(event)
+        if line or (
+            self._spoken and isinstance(event, Finished | Undone | GoalChanged | NoteAdded)
+        ):
+            self._unsaved.append(block(coalesced(self._behind), line))
+            self._behind = []
+            return True
+        return False
+
+    def _save(self) -> None:
+        if not (self._spoken and any(self._unsaved)):
+            return
+        try:
+            self._journal = self._journal or Journal(self.path, new=True)
+            # A model may write half of a surrogate pair, which no file can hold.
+            self._journal.append("".join(self._unsaved).encode(errors="replace"))
+            self._unsaved.clear()
+        except OSError as error:
+            raise PcqprError(f"cannot save {self.path}: {error.strerror}") from None
+        finally:
+            if self._journal and not self._journal.size:
+                self._journal.close()
+                self._journal = None
+                self.path.unlink()
+
+
+def coalesced(events: Sequence[Event]) -> list[Event]:
+    """The events with their score updates merged into a few, evenly spread. The scores at the end
+    of each search are the same as before."""
+    total = sum(isinstance(event, ScoresChanged) for event in events)
+    kept: list[Event] = []
+    merged: dict[int, Score] = {}
+    seen = 0
+
+    def snapshot() -> None:
+        if merged:
+            kept.append(ScoresChanged(tuple(merged.values())))
+            merged.clear()
+
+    for event in events:
+        if isinstance(event, ScoresChanged):
+            merged.update((score.id, score) for score in event.scores)
+            seen += 1
+            if seen * SNAPSHOTS // total > (seen - 1) * SNAPSHOTS // total:
+                snapshot()
+        else:
+            if isinstance(event, PlannerChosen | CandidateChosen):
+                snapshot()  # the next search uses the same ids
+            kept.append(event)
+    return kept
+
+
+def _new_path(goal: Goal, created: datetime) -> Path:
+    folder = sessions_folder()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise PcqprError(f"cannot make the folder {folder}: {error.strerror}") from None
+    about = goal.target if isinstance(goal, WordGoal) else goal.final.question
+    slug = "-".join(word for word in words_of(about) if word.isalnum())[:40].strip("-")
+    parts = [f"{created:%Y-%m-%d-%H%M}", slug, secrets.token_hex(3)]
+    return folder / f"{'-'.join(filter(None, parts))}.toml"
+
+
+def check_unused(path: Path) -> Path:
+    if os.path.lexists(path):
+        raise InputError(f"{path} already exists; choose another name, or resume it")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot save {path}: there is no folder {path.parent}")
+    if not os.access(path.parent, os.W_OK):
+        raise InputError(f"cannot save {path}: the folder is read-only")
+    return path

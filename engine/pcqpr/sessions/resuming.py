@@ -1,0 +1,24 @@
+"""Which of a file's settings to trust when its conversation goes on."""
+
+from dataclasses import replace
+
+from pcqpr.goals import WordGoal
+from pcqpr.planners import CONCLUSION_PLANNERS, WORD_PLANNERS
+from pcqpr.sessions.reader import Session
+from pcqpr.settings import Settings
+
+
+def resume_settings(session: Session, configured: Settings) -> Settings:
+    """The user's own settings, with the shape of the talk taken from the file.
+
+    Anyone may have written the file. So it never chooses a model, an address or code to import,
+    nor how much to spend on a model that may be paid for.
+    """
+    saved = session.settings
+    shipped = WORD_PLANNERS if isinstance(session.goal, WordGoal) else CONCLUSION_PLANNERS
+    trusted = ["partner", "seed", "max_turns", "pairs", "effort"]
+    if saved.planner in shipped:
+        trusted.append("planner")
+    if configured.local:
+        trusted += ["simulations", "think"]
+    return replace(configured, **{name: getattr(saved, name) for name in trusted})

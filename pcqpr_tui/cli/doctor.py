@@ -1,0 +1,125 @@
+"""`pcqpr doctor`."""
+
+import platform
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from pcqpr import locations
+from pcqpr.config import load_config
+from pcqpr.errors import InputError, PcqprError
+from pcqpr.models.local.sources import Source, locate
+from pcqpr.planners import CONCLUSION_PLANNERS, WORD_PLANNERS
+from pcqpr.sessions.catalog import list_sessions
+from pcqpr.settings import Settings, unknown
+from pcqpr.version import __version__
+from pcqpr_tui.cli import options
+from pcqpr_tui.cli.exits import status_for
+from pcqpr_tui.cli.progress import progress_bars
+from pcqpr_tui.printable import printable
+
+PLACES = {
+    "config": locations.config_file,
+    "themes": locations.themes_folder,
+    "sessions": locations.sessions_folder,
+    "graph": locations.graph_folder,
+    "cache": locations.cache_folder,
+}
+
+
+def doctor(
+    model: options.ModelOption = None,
+    api_base: options.ApiBaseOption = None,
+    embedding_model: options.EmbeddingModelOption = None,
+    load: Annotated[
+        bool, typer.Option("--load", help="Run the local models too, downloading them if need be.")
+    ] = False,
+) -> None:
+    """Check the model, graph and config, and say where files live.
+
+    A remote model is sent one short request.
+    """
+    configured = Settings()
+    with suppress(InputError):  # the check of the config says why
+        configured = load_config().settings
+    settings = options.settings_from(
+        configured, model=model, api_base=api_base, embedding_model=embedding_model
+    )
+    checks: dict[str, Callable[[], str]] = {
+        "config": _config,
+        "model": partial(_model, settings, load),
+        "embedding": partial(_embedding, settings.embedding_model, load),
+        "graph": _graph,
+        "sessions": _sessions,
+    }
+    print(f"pcqpr {__version__}, Python {platform.python_version()}, {platform.platform()}\n")
+    status = 0
+    for name, check in checks.items():
+        try:
+            mark, finding = "ok", check()
+        except (PcqprError, OSError) as error:
+            mark, finding, status = "FAIL", str(error), max(status, status_for(error))
+        print(printable(f"{mark:5} {name:10} {finding}"), flush=True)
+    print("\nFiles")
+    for name, place in PLACES.items():
+        print(printable(f"      {name:10} {place()}"))
+    raise typer.Exit(status)
+
+
+def _config() -> str:
+    planner, known = load_config().settings.planner, WORD_PLANNERS | CONCLUSION_PLANNERS
+    if ":" not in planner and planner not in known:
+        raise unknown("planner", planner, known)
+    return "valid" if locations.config_file().exists() else "no file, so the defaults apply"
+
+
+def _model(settings: Settings, load: bool) -> str:
+    if settings.local and not load:
+        return f"{settings.model} {_readiness(locate(settings.model))}"
+    import asyncio
+
+    from pcqpr.models.base import Message, Request
+    from pcqpr.toolkit import load_model
+
+    with progress_bars() as report:
+        model = load_model(settings.model, settings.api_base, report)
+    asyncio.run(model.generate([Request((Message("user", "Say hello."),))]))
+    return f"{settings.model} answers"
+
+
+def _embedding(name: str, load: bool) -> str:
+    from pcqpr.models.embedding import embedder_source, load_embedder
+
+    if not load:
+        return f"{name} {_readiness(embedder_source(name))}"
+    with progress_bars() as report:
+        load_embedder(name, report).embed(["hello"])
+    return f"{name} runs"
+
+
+def _readiness(source: Source) -> str:
+    from pcqpr.models.local.cache import converted_folder
+
+    if converted_folder(source).exists():
+        return "is ready"
+    return "is not prepared yet; its first use does that, or `pcqpr doctor --load`"
+
+
+def _graph() -> str:
+    from pcqpr.graph.index import Graph
+
+    graph = Graph.open()
+    if graph is None:
+        return "none, so chains come from embedding neighbours; see `pcqpr graph install`"
+    return f"{graph.name}: {graph.term_count:,} terms, {graph.edge_count:,} edges"
+
+
+def _sessions() -> str:
+    entries = list_sessions()
+    damaged = sum(entry.error is not None for entry in entries)
+    return f"{len(entries)} saved" + f", {damaged} unreadable; see `pcqpr sessions list`" * bool(
+        damaged
+    )

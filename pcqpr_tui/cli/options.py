@@ -1,0 +1,93 @@
+"""The options that commands share. Each defaults to None, which leaves the config's value."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from typer import Option
+
+from pcqpr.config import load_config
+from pcqpr.planners import CONCLUSION_PLANNERS, WORD_PLANNERS
+from pcqpr.settings import DEFAULT_MODEL, Effort, Partner, Settings
+
+
+def _setting(*names: str, help: str, metavar: str | None = None, **more: Any) -> Any:
+    return Option(*names, help=help, metavar=metavar, rich_help_panel="Settings", **more)
+
+
+def _planner_names() -> list[str]:
+    return list(WORD_PLANNERS | CONCLUSION_PLANNERS)
+
+
+PlannerOption = Annotated[
+    str | None,
+    _setting(
+        "--planner",
+        help="auto (the default), predes, pcqpr, a baseline, or module:Class.",
+        metavar="NAME",
+        autocompletion=_planner_names,
+    ),
+]
+ModelOption = Annotated[
+    str | None,
+    _setting(
+        "--model",
+        help=f"A litellm name, or local/ and a Hugging Face name or a folder ({DEFAULT_MODEL}).",
+        metavar="NAME",
+    ),
+]
+ApiBaseOption = Annotated[
+    str | None, _setting("--api-base", help="The address of the model's server.", metavar="URL")
+]
+EmbeddingModelOption = Annotated[
+    str | None,
+    _setting("--embedding-model", help="The model that measures similarity.", metavar="NAME"),
+]
+PartnerOption = Annotated[
+    Partner | None,
+    _setting(
+        "--partner",
+        help="Who replies: person, self (the planner), or blind (a model not told the goal).",
+        metavar="WHO",
+    ),
+]
+PartnerModelOption = Annotated[
+    str | None,
+    _setting("--partner-model", help="Another model for a blind partner.", metavar="NAME"),
+]
+SeedOption = Annotated[int | None, _setting("--seed", help="Makes a run repeatable.", metavar="N")]
+MaxTurnsOption = Annotated[
+    int | None,
+    _setting("--max-turns", help="Turns allowed (8); a turn is two utterances.", metavar="N"),
+]
+PairsOption = Annotated[
+    int | None,
+    _setting("--pairs", help="Questions up to and including the conclusion (3).", metavar="N"),
+]
+EffortOption = Annotated[
+    Effort | None,
+    _setting("--effort", help="How hard to search: low, normal or high.", metavar="LEVEL"),
+]
+SimulationsOption = Annotated[
+    int | None,
+    _setting("--simulations", help="Simulations for each move; overrides --effort.", metavar="N"),
+]
+ThinkOption = Annotated[
+    float | None, _setting("--think", help="Time allowed for each move.", metavar="SECONDS")
+]
+ThinkAheadOption = Annotated[
+    bool | None,
+    _setting(
+        "--think-ahead/--no-think-ahead", help="Search while you type (local models do by default)."
+    ),
+]
+ShowAnswersOption = Annotated[
+    bool, Option("--show-answers", help="Show the answers that the learner's view hides.")
+]
+JsonOption = Annotated[bool, Option("--json", help="Write JSON, for scripts.")]
+
+
+def settings_from(base: Settings | None = None, /, **options: Any) -> Settings:
+    """The config's settings, or `base`, with the options that were given. Keywords are the
+    fields of `Settings`."""
+    given = {name: value for name, value in options.items() if value is not None}
+    return replace(base or load_config().settings, **given)

@@ -1,0 +1,67 @@
+"""Running a self-conversation without the app."""
+
+import asyncio
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from pcqpr.conversation import Conversation
+from pcqpr.errors import InputError
+from pcqpr.events import Event
+from pcqpr.goals import Conclusion, Goal, WordGoal
+from pcqpr.sessions.recorder import Recorder
+from pcqpr.settings import Settings
+from pcqpr.toolkit import Toolkit, load_toolkit
+from pcqpr_tui.cli.exits import tell
+from pcqpr_tui.cli.plain import print_event, print_goal, print_json
+from pcqpr_tui.cli.progress import progress_bars
+from pcqpr_tui.cli.request import BarePassage
+
+
+def run_plan(
+    wanted: Goal | BarePassage,
+    settings: Settings,
+    *,
+    opener: str | None,
+    notes: Sequence[str],
+    save: Path | None,
+    as_json: bool,
+) -> None:
+    with redirect_stdout(sys.stderr), progress_bars() as report:
+        tools = load_toolkit(settings, report=report, words=isinstance(wanted, WordGoal))
+
+    async def converse() -> None:
+        goal = (
+            await _proposed(wanted, tools, settings) if isinstance(wanted, BarePassage) else wanted
+        )
+        with Recorder(goal, settings, save) as record:
+
+            def emit(event: Event) -> None:
+                record(event)  # first, so that all that is shown has been saved
+                if not as_json:
+                    print_event(event)
+
+            conversation = Conversation(goal, settings, tools, emit=emit)
+            if not as_json:
+                print_goal(goal)
+            for note in notes:
+                conversation.note(note)
+            if opener is not None:
+                await conversation.say(opener)
+            await conversation.run()
+        if as_json:
+            print_json(conversation.result())
+        elif save is None:
+            tell(f"Saved as {record.path}")
+
+    asyncio.run(converse())
+
+
+async def _proposed(passage: BarePassage, tools: Toolkit, settings: Settings) -> Conclusion:
+    from pcqpr.planners.conclusions.proposals import propose
+
+    pairs = await propose(passage.text, tools, seed=settings.seed)
+    if not pairs:
+        raise InputError("found no conclusion in the passage; give --question and --answer")
+    return passage.toward(pairs[0])

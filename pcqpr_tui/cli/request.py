@@ -1,0 +1,138 @@
+"""The arguments that `chat` and `plan` share, checked before any model loads."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from pcqpr.errors import InputError
+from pcqpr.goals import Conclusion, Goal, Pair, WordGoal, checked
+from pcqpr.lessons import read_history, read_lesson, read_passage
+from pcqpr.models.address import Address
+from pcqpr.models.local.sources import locate
+from pcqpr.planners import planner_factory, planner_path
+from pcqpr.settings import Settings
+from pcqpr_tui.cli import options
+
+
+def _about_passage(name: str, metavar: str, help: str) -> Any:
+    return Option(name, metavar=metavar, help=help, rich_help_panel="Passage")
+
+
+PASSAGE = _about_passage("--passage", "FILE", "A text to lead through.")
+QUESTION = _about_passage("--question", "TEXT", "The concluding question.")
+ANSWER = _about_passage("--answer", "TEXT", "The concluding answer.")
+HISTORY = _about_passage("--history", "FILE", "Earlier pairs, as alternating Q: and A: lines.")
+LESSON = _about_passage("--lesson", "FILE", "All of the above, saved by `pcqpr lesson`.")
+
+
+@dataclass(frozen=True)
+class BarePassage:
+    """One that has no conclusion yet."""
+
+    text: str
+    history: tuple[Pair, ...]
+
+    def toward(self, final: Pair) -> Conclusion:
+        return Conclusion(self.text, final, self.history)
+
+    @classmethod
+    def read(cls, passage: Path, history: Path | None) -> "BarePassage":
+        return cls(read_passage(passage), read_history(history) if history else ())
+
+
+@dataclass(frozen=True)
+class TalkRequest:
+    target: Annotated[str | None, Argument(help="The word or phrase to reach.")] = None
+    opener: Annotated[str | None, Option(help="The partner's first line.", metavar="TEXT")] = None
+    alone: Annotated[bool, Option("--self", help="The model writes both sides.")] = False
+    elicit: Annotated[bool, Option("--elicit", help="The partner has to say the word.")] = False
+    save: Annotated[Path | None, Option(help="Name the session file.", metavar="FILE")] = None
+    passage: Annotated[Path | None, PASSAGE] = None
+    question: Annotated[str | None, QUESTION] = None
+    answer: Annotated[str | None, ANSWER] = None
+    history: Annotated[Path | None, HISTORY] = None
+    lesson: Annotated[Path | None, LESSON] = None
+    show_answers: options.ShowAnswersOption = False
+    planner: options.PlannerOption = None
+    model: options.ModelOption = None
+    api_base: options.ApiBaseOption = None
+    embedding_model: options.EmbeddingModelOption = None
+    partner: options.PartnerOption = None
+    partner_model: options.PartnerModelOption = None
+    seed: options.SeedOption = None
+    max_turns: options.MaxTurnsOption = None
+    pairs: options.PairsOption = None
+    effort: options.EffortOption = None
+    simulations: options.SimulationsOption = None
+    think: options.ThinkOption = None
+    think_ahead: options.ThinkAheadOption = None
+
+    def resolve(self) -> tuple[Goal | BarePassage, Settings]:
+        goal = self._goal()
+        given = {setting.name: getattr(self, setting.name) for setting in fields(Settings)}
+        settings = options.settings_from(**given)
+        settings = options.settings_from(settings, partner=self._partner(settings))
+        check_settings(
+            settings, goal.toward(Pair("?", "?")) if isinstance(goal, BarePassage) else goal
+        )
+        return goal, settings
+
+    def _goal(self) -> Goal | BarePassage:
+        parts = [self.passage, self.question, self.answer, self.history]
+        about_passage = any(part is not None for part in parts)
+        if (self.target is not None) + about_passage + (self.lesson is not None) != 1:
+            raise InputError("give one goal: a TARGET word, --passage FILE, or --lesson FILE")
+        if self.target is not None:
+            if self.opener is not None:
+                checked(self.opener, "opener")
+            return WordGoal(self.target, self.elicit)
+        if self.elicit or self.opener is not None:
+            raise InputError("--elicit and --opener go with a target word, not with a passage")
+        if self.lesson:
+            return read_lesson(self.lesson)
+        if self.passage is None:
+            raise InputError("--question, --answer and --history need --passage FILE")
+        passage = BarePassage.read(self.passage, self.history)
+        if self.question is None and self.answer is None:
+            return passage
+        if self.question is None or self.answer is None:
+            raise InputError("give both --question and --answer, or neither to have them proposed")
+        return passage.toward(Pair(self.question.strip(), self.answer.strip()))
+
+    def _partner(self, settings: Settings) -> str:
+        if self.alone and self.partner == "person":
+            raise InputError("a self-conversation has no person in it; choose self or blind")
+        if self.partner or not self.alone:
+            return self.partner or "person"
+        return "blind" if self.partner_model or settings.partner == "blind" else "self"
+
+
+def check_settings(settings: Settings, goal: Goal) -> None:
+    """Refuse a planner or a local model that is not there, and an address that is none."""
+    if planner_path(settings.planner, goal) == settings.planner:
+        planner_factory(settings.planner, goal)  # the user's own, which only importing can check
+    for model in (settings.model, settings.partner_model):
+        if model and model.startswith("local/"):
+            locate(model)
+    if settings.api_base:
+        Address.parse(settings.api_base)
+
+
+def takes_request(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of `TalkRequest` in place of the command's first parameter."""
+    shared = inspect.signature(TalkRequest).parameters
+    own = list(inspect.signature(command).parameters.values())[1:]
+
+    @wraps(command)
+    def expanded(**given: Any) -> None:
+        command(TalkRequest(**{name: given.pop(name) for name in shared}), **given)
+
+    signature = inspect.Signature([*shared.values(), *own])
+    expanded.__signature__ = signature  # type: ignore[attr-defined]
+    expanded.__annotations__ = {name: p.annotation for name, p in signature.parameters.items()}
+    return expanded

@@ -1,0 +1,102 @@
+"""`pcqpr replay` and `pcqpr resume`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pcqpr.errors import InputError
+from pcqpr.locations import sessions_folder
+from pcqpr.sessions.outline import Step, outline
+from pcqpr.sessions.reader import Session, read_session
+from pcqpr.sessions.resuming import resume_settings
+from pcqpr_tui.cli import options
+from pcqpr_tui.cli.exits import tell
+from pcqpr_tui.cli.plain import print_event, print_goal, print_json
+from pcqpr_tui.cli.request import check_settings
+from pcqpr_tui.cli.talk import open_app
+from pcqpr_tui.launch import Replay, Resume
+
+SessionArgument = Annotated[
+    Path, Argument(metavar="FILE", help="A session file, or a name from `pcqpr sessions list`.")
+]
+
+
+def open_session(file: Path) -> Session:
+    listed = (sessions_folder() / name for name in (file, f"{file}.toml"))
+    session = read_session(next(filter(os.path.exists, (file, *listed)), file))
+    if session.torn:
+        tell(f"pcqpr: the last turn of {session.path} was cut short, and is left out")
+    return session
+
+
+def replay(
+    file: SessionArgument,
+    as_text: Annotated[bool, Option("--print", help="Write the transcript.")] = False,
+    as_json: options.JsonOption = False,
+    show_answers: options.ShowAnswersOption = False,
+) -> None:
+    """Play a session back, search and all. It needs no model."""
+    if as_text and as_json:
+        raise InputError("choose one of --print and --json")
+    session = open_session(file)
+    if as_json:
+        print_json(session.result())
+    elif as_text:
+        print_goal(session.goal)
+        for item in outline(session.events):
+            print_event(item.line if isinstance(item, Step) else item)
+    else:
+        open_app(Replay(session, show_answers))
+
+
+def resume(
+    file: SessionArgument,
+    from_turn: Annotated[
+        int | None, Option(metavar="N", help="Branch into a new file, keeping the first N turns.")
+    ] = None,
+    planner: options.PlannerOption = None,
+    model: options.ModelOption = None,
+    api_base: options.ApiBaseOption = None,
+    embedding_model: options.EmbeddingModelOption = None,
+    partner: options.PartnerOption = None,
+    partner_model: options.PartnerModelOption = None,
+    seed: options.SeedOption = None,
+    max_turns: options.MaxTurnsOption = None,
+    effort: options.EffortOption = None,
+    simulations: options.SimulationsOption = None,
+    think: options.ThinkOption = None,
+    think_ahead: options.ThinkAheadOption = None,
+) -> None:
+    """Go on with a session. Another planner or model goes on in a new file."""
+    session = open_session(file)
+    configured = options.settings_from(
+        model=model, api_base=api_base, embedding_model=embedding_model, partner_model=partner_model
+    )
+    settings = options.settings_from(
+        resume_settings(session, configured),
+        planner=planner,
+        partner=partner,
+        seed=seed,
+        max_turns=max_turns,
+        effort=effort,
+        simulations=simulations,
+        think=think,
+        think_ahead=think_ahead,
+    )
+    check_settings(settings, session.goal)
+    said = len(session.transcript().lines)
+    branch_at = None
+    for name, given in (("planner", planner), ("model", model)):
+        before, now = getattr(session.settings, name), getattr(settings, name)
+        if before != now:
+            branch_at = said  # a file's result row names one planner and one model
+            if given is None:
+                tell(f"pcqpr: using the {name} {now}; the file names {before} (see --{name})")
+    if from_turn is not None:
+        turns = (said + 1) // 2
+        if not 1 <= from_turn <= turns:
+            raise InputError(f"--from-turn must be from 1 to {turns}, the turns in {session.path}")
+        branch_at = min(2 * from_turn, said)
+    open_app(Resume(session, settings, branch_at))

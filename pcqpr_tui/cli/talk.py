@@ -1,0 +1,67 @@
+"""`pcqpr`, `pcqpr chat` and `pcqpr plan`: the ways to begin a conversation."""
+
+import random
+import sys
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from pcqpr.errors import InputError
+from pcqpr.goals import checked
+from pcqpr.sessions.recorder import check_unused
+from pcqpr.settings import Settings
+from pcqpr_tui.cli.options import JsonOption
+from pcqpr_tui.cli.request import BarePassage, TalkRequest, takes_request
+from pcqpr_tui.launch import Chat, Launch, PickConclusion, Start
+
+MAX_NOTE_CHARS = 500
+
+
+def open_app(launch: Launch) -> None:
+    if not sys.stdin.isatty():
+        raise InputError("the app needs a terminal; in a script, use `plan` or `replay --print`")
+    from pcqpr_tui.app import run_app
+
+    raise typer.Exit(run_app(launch))
+
+
+def _reseeded(settings: Settings) -> Settings:
+    """Nobody wants the same chat twice. The session records the seed."""
+    return replace(settings, seed=random.randrange(2**31))
+
+
+def start(settings: Settings) -> None:
+    open_app(Start(_reseeded(settings)))
+
+
+@takes_request
+def chat(request: TalkRequest) -> None:
+    """Chat toward a word, or be led through a passage to a conclusion."""
+    goal, settings = request.resolve()
+    if request.seed is None:
+        settings = _reseeded(settings)
+    if not isinstance(goal, BarePassage):
+        save = request.save and check_unused(request.save)
+        open_app(Chat(goal, settings, request.opener, request.show_answers, save))
+    elif request.save:
+        raise InputError("--save needs a conclusion: give --question and --answer too")
+    else:
+        open_app(PickConclusion(goal.text, goal.history, settings, request.show_answers))
+
+
+@takes_request
+def plan(
+    request: TalkRequest,
+    as_json: JsonOption = False,
+    note: Annotated[
+        list[str] | None, typer.Option(help="Advice to the planner; repeatable.", metavar="TEXT")
+    ] = None,
+) -> None:
+    """Plan a whole conversation, both sides, on standard output."""
+    goal, settings = replace(request, alone=True).resolve()
+    notes = [checked(text, "note", MAX_NOTE_CHARS) for text in note or ()]
+    save = request.save and check_unused(request.save)
+    from pcqpr_tui.cli.planning import run_plan
+
+    run_plan(goal, settings, opener=request.opener, notes=notes, save=save, as_json=as_json)
