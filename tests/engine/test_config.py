@@ -1,0 +1,60 @@
+import pytest
+
+from pcqpr.config import Config, load_config, remember_theme
+from pcqpr.errors import InputError
+from pcqpr.settings import Settings
+
+
+@pytest.fixture
+def file(home):
+    home.mkdir()
+    return home / "config.toml"
+
+
+def test_no_file_gives_the_defaults():
+    assert load_config() == Config()
+
+
+def test_keys_are_settings_and_the_theme(file):
+    file.write_bytes(b'\xef\xbb\xbfmodel = "ollama/x"\r\nthink = 2\r\ntheme = "paper"\r\n')
+    assert load_config() == Config(Settings(model="ollama/x", think=2.0), "paper")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('modle = "x"', "unknown key 'modle'; did you mean 'model'"),
+        ("max-turns = 3", "did you mean 'max_turns'"),
+        ('max_turns = "many"', "max_turns should be a valid integer"),
+        ("max_turns = 0", "max_turns must be from 1"),
+        ('effort = "hi"', "effort should be 'low', 'normal' or 'high'"),
+        ("theme = 3", "theme should be a valid string"),
+        ("model = ollama/x", "not valid TOML.*line 1"),
+        ('api_key = "sk-secret"', "keys belong in the environment"),
+    ],
+)
+def test_a_mistake_names_the_file_and_the_cause(file, text, cause):
+    file.write_text(text)
+    with pytest.raises(InputError, match=f"config.toml: .*{cause}") as caught:
+        load_config()
+    assert "sk-secret" not in str(caught.value)
+
+
+def test_the_theme_is_remembered_without_a_file():
+    remember_theme('odd "name"')
+    assert load_config().theme == 'odd "name"'
+
+
+def test_remembering_the_theme_keeps_the_rest_as_written(file):
+    text = '# mine\ntheme = "dusk"  # for evenings\n\nseed   = 3\n'
+    file.write_text(text)
+    remember_theme("paper")
+    assert file.read_text() == text.replace("dusk", "paper")
+    assert list(file.parent.iterdir()) == [file]
+
+
+def test_a_damaged_config_is_not_rewritten(file):
+    file.write_text("seed = ")
+    with pytest.raises(InputError):
+        remember_theme("paper")
+    assert file.read_text() == "seed = "
