@@ -33,7 +33,7 @@ class Received:
 
     @property
     def prompt(self):
-        return "\n".join(message["content"] for message in self.body.get("messages", []))
+        return "\n".join(str(message["content"]) for message in self.body.get("messages", []))
 
 
 @dataclass(frozen=True)

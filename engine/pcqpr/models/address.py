@@ -1,0 +1,36 @@
+"""A server's address, parted from the secrets that it may hold."""
+
+from base64 import b64encode
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from pcqpr.errors import InputError
+
+
+@dataclass(frozen=True)
+class Address:
+    url: str
+    """Fit to show: it has no user, password or query."""
+    headers: dict[str, str] = field(repr=False)
+    query: str = field(repr=False)
+    secrets: tuple[str, ...] = field(repr=False)
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        try:
+            parts = urlsplit(text.strip())
+            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        # An @ in the path means that a slash in the password has split it.
+        if not valid or "@" in parts.path.replace("/@", "") + parts.fragment:
+            raise InputError("the API base must be an address such as http://localhost:8000/v1")
+        login, _, host = parts.netloc.rpartition("@")
+        user, _, password = map(unquote, login.partition(":"))
+        token = b64encode(f"{user}:{password}".encode()).decode() if login else ""
+        return cls(
+            f"{parts.scheme}://{host}{parts.path.rstrip('/').removesuffix('/chat/completions')}",
+            {"Authorization": f"Basic {token}"} if login else {},
+            f"?{parts.query}" if parts.query else "",
+            (login, user, password, token, parts.query, *dict(parse_qsl(parts.query)).values()),
+        )

@@ -1,0 +1,135 @@
+"""From a model's name to where it is, which key it needs and what it costs."""
+
+import difflib
+import os
+import re
+from typing import Any
+
+from pcqpr.errors import InputError
+from pcqpr.models.address import Address
+from pcqpr.models.ollama import ollama_address
+from pcqpr.models.remote.runtime import load_litellm
+
+OLLAMA = "ollama_chat"
+NO_KEY = "none"
+"""Clients insist on a key even when the server wants none."""
+_SECRET_VARIABLE = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$")
+
+
+class Endpoint:
+    """Opens no connection. A name, address or missing key that cannot work is an `InputError`."""
+
+    def __init__(self, name: str, api_base: str | None) -> None:
+        self._litellm = load_litellm()
+        self.name = name.strip()
+        self.provider, self.model = self._resolve(bool(api_base))
+        self.address: Address | None = None
+        if self.provider == "openai":
+            api_base = api_base or os.getenv("OPENAI_BASE_URL") or os.getenv("OPENAI_API_BASE")
+        if self.provider == OLLAMA:
+            self.address = ollama_address(api_base)
+        elif api_base:
+            self.address = Address.parse(api_base)
+        self.key_variable, self._key = self._find_key()
+        listed = self._listing()
+        self.priced = bool(listed.get("input_cost_per_token") or listed.get("tiered_pricing"))
+        self.thinks = bool(listed.get("supports_reasoning"))
+        known = self._litellm.get_supported_openai_params(self.model, self.provider)
+        self.takes_n = "n" in (known or ())
+
+    def __str__(self) -> str:
+        return f"{self.name} at {self.address.url}" if self.address else self.name
+
+    def arguments(self) -> dict[str, Any]:
+        """What every litellm call needs. It holds secrets."""
+        arguments: dict[str, Any] = {"model": f"{self.provider}/{self.model}", "api_key": self._key}
+        if self.address:
+            # For other providers litellm would put the route after the query.
+            query = self.address.query if self.provider.startswith("azure") else ""
+            arguments["api_base"] = self.address.url + query
+            if self.address.headers:
+                arguments["extra_headers"] = dict(self.address.headers)
+        return arguments
+
+    def cost(self, usage: Any) -> float | None:
+        if not self.priced:
+            return None
+        read, wrote = self._litellm.cost_per_token(
+            self.model,
+            usage.prompt_tokens,
+            usage.completion_tokens,
+            custom_llm_provider=self.provider,
+            usage_object=usage,
+        )
+        return float(read + wrote)
+
+    def redact(self, text: str) -> str:
+        """Servers and libraries quote keys and addresses in their errors."""
+        secrets = {
+            value.strip() for key, value in os.environ.items() if _SECRET_VARIABLE.search(key)
+        }
+        secrets.update(self.address.secrets if self.address else ())
+        for secret in sorted(filter(None, secrets), key=len, reverse=True):
+            # A short one, such as "x", must not blank out parts of ordinary words.
+            edge = r"\b" if len(secret) < 8 and secret.isalnum() else ""
+            text = re.sub(edge + re.escape(secret) + edge, "***", text)
+        return text
+
+    def _resolve(self, own_server: bool) -> tuple[str, str]:
+        prefix, slash, rest = self.name.partition("/")
+        if not self.name or (slash and not rest):
+            raise InputError(f"{self.name!r} names no model; write PROVIDER/MODEL")
+        if slash and prefix in ("ollama", OLLAMA):  # "ollama/" would use the completion endpoint
+            return OLLAMA, rest
+        if own_server and not (slash and prefix in self._litellm.provider_list):
+            return "openai", self.name
+        try:
+            model, provider, _, _ = self._litellm.get_llm_provider(self.name)
+        except self._litellm.BadRequestError:
+            raise self._unknown() from None
+        return provider, model
+
+    def _unknown(self) -> InputError:
+        prefix, slash, rest = self.name.partition("/")
+        providers = [getattr(known, "value", known) for known in self._litellm.provider_list]
+        known = ["local", *providers] if slash else list(self._litellm.model_cost)
+        advice = "write PROVIDER/MODEL, ollama/NAME or local/NAME, or give --api-base"
+        if nearest := difflib.get_close_matches(prefix.lower(), known, n=1, cutoff=0.8):
+            advice = f"did you mean {nearest[0] + slash + rest!r}?"
+        return InputError(f"unknown model {self.name!r}; {advice}")
+
+    def _find_key(self) -> tuple[str, str | None]:
+        """The variable to name in messages, and the key, unless litellm is to find it."""
+        family = self.provider.removesuffix("_chat").upper()
+        usual = f"{family}_API_KEY"
+        if key := os.environ.get(usual, "").strip():
+            if not (key.isascii() and key.isprintable()):
+                raise InputError(f"{usual} holds characters that no key has; set it again")
+            return usual, key
+        if self.provider == OLLAMA:
+            return usual, None
+        missing = self._litellm.validate_environment(f"{self.provider}/{self.model}")[
+            "missing_keys"
+        ]
+        # Cloud platforms list other settings too, and have ways to sign in that are not checked.
+        if usual in os.environ or (missing and all(map(_SECRET_VARIABLE.search, missing))):
+            variable = usual if usual in missing or not missing else missing[0]
+            if not self.address:
+                raise InputError(f"{self.name} needs a key; set {variable}")
+            return variable, NO_KEY
+        if missing:
+            return ", ".join(missing), None
+        others = (v for v in os.environ if v.startswith(family[:6]) and _SECRET_VARIABLE.search(v))
+        other = next(others, None)
+        return other or usual, NO_KEY if self.address and not other else None
+
+    def _listing(self) -> dict[str, Any]:
+        """The model's entry in the price list that comes with litellm."""
+        prices: dict[str, dict[str, Any]] = self._litellm.model_cost
+        full_name = f"{self.provider}/{self.model}"
+        if self.provider == OLLAMA:
+            # For an unlisted model litellm asks Ollama, blocking, and not always at `api_base`.
+            return prices.setdefault(full_name, {"litellm_provider": OLLAMA, "mode": "chat"})
+        bare = prices.get(self.model, {})
+        same_provider = bare.get("litellm_provider", "").startswith(self.provider.split("_")[0])
+        return prices.get(full_name) or (bare if same_provider else {})

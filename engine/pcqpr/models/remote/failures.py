@@ -1,0 +1,133 @@
+"""What a failed call means: whether to try again, and what to tell the user."""
+
+import re
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
+from json import JSONDecodeError
+from ssl import SSLError
+from typing import TYPE_CHECKING, Literal
+
+from pcqpr.models.remote.endpoint import OLLAMA, Endpoint
+from pcqpr.text.words import one_line
+
+if TYPE_CHECKING:
+    import httpx
+
+MAX_DETAIL_CHARS = 200
+
+# How servers refer to a parameter, where that is not by its name alone.
+_NAMES = {
+    "n": r"(?<![\w\\/-])n(?![\w/-])|candidate_?count|multiple candidates|one (completion )?choice",
+    "logprobs": r"log[ _-]?prob",
+    "stream": r"\bstream(ing)?\b",
+    "max_tokens": r"max[ _]?(new_|output_?)?tokens",
+}
+_BAD_KEY = re.compile(
+    r"(invalid|incorrect|missing).{0,9}api.?key|api.?key.{0,20}(not valid|must be set)", re.I
+)
+_NOT_A_REPLY = re.compile(r"invalid response|no 'choices'", re.I)
+
+
+class BrokenReply(Exception):
+    """The server answered, but not with a whole reply."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: Literal["final", "refused", "passing", "cut", "stall"]
+    """`refused`: the server objects to something in the request. `passing`: it may clear up."""
+    message: str
+    said: str = ""
+    """The server's own words, which may hold secrets."""
+    retry_after: float = 0.0
+
+    def blamed(self, parameters: Iterable[str]) -> set[str]:
+        return {p for p in parameters if re.search(_NAMES.get(p, p), self.said, re.I)}
+
+
+def diagnose(error: Exception, endpoint: Endpoint) -> Failure:
+    import httpx
+
+    # litellm's own classes mislead: to it, a server that is down has answered with a 500.
+    causes = list(_causes(error))
+
+    def caused_by(*kinds: type[Exception]) -> bool:
+        return any(isinstance(cause, kinds) for cause in causes)
+
+    if caused_by(httpx.ConnectError, httpx.ConnectTimeout):
+        if caused_by(SSLError):
+            return Failure("final", f"no secure connection to {endpoint}; check its certificate")
+        advice = "is it running?" if endpoint.address else "check the network"
+        if endpoint.provider == OLLAMA:
+            advice = "start it with `ollama serve`"
+        return Failure("passing", f"cannot connect to {endpoint}; {advice}")
+    if caused_by(TimeoutError, httpx.TimeoutException):
+        return Failure("stall", f"{endpoint} timed out; if it is only slow, raise PCQPR_TIMEOUT")
+    if caused_by(BrokenReply, StopAsyncIteration, httpx.TransportError):
+        return Failure("cut", f"the reply from {endpoint} was cut off")
+    responses = [cause.response for cause in causes if isinstance(cause, httpx.HTTPStatusError)]
+    if not responses and (caused_by(JSONDecodeError) or _NOT_A_REPLY.search(str(error))):
+        return Failure("passing", f"{endpoint} sent something other than a chat reply")
+    return _from_status(error, responses[0] if responses else None, endpoint)
+
+
+def _from_status(
+    error: Exception, response: "httpx.Response | None", endpoint: Endpoint
+) -> Failure:
+    """Without a response, the status is litellm's guess: good enough to act on, but not to show."""
+    status = response.status_code if response else getattr(error, "status_code", 0)
+    said = _server_words(error)
+    detail = one_line(endpoint.redact(said))[:MAX_DETAIL_CHARS]
+    if status == 401 or _BAD_KEY.search(said):
+        # No detail: some servers quote a part of the key, which cannot be recognised.
+        login = endpoint.address and endpoint.address.headers
+        advice = "check the password in its address" if login else f"set {endpoint.key_variable}"
+        return Failure("final", f"{endpoint} refused the key; {advice}")
+    if status == 403:
+        advice = f"check {endpoint.key_variable}"
+        return Failure("final", f"{endpoint} denied access ({detail}); {advice}", said)
+    if status == 404:
+        advice = "check the model's name"
+        if endpoint.provider == OLLAMA:
+            advice = f"get it with `ollama pull {endpoint.model}`"
+        elif endpoint.address:
+            advice += " and the API base, which usually ends in /v1"
+        return Failure("final", f"{endpoint} was not found ({detail}); {advice}")
+    message = f"{endpoint} failed{f' with HTTP {status}' if response else ''}: {detail}"
+    if status in (400, 422):
+        too_long = re.search(r"context.(length|window|size)|too long", said, re.I)
+        return Failure("final" if too_long else "refused", message, said)
+    if status == 429:
+        message = f"{endpoint} is over its rate limit or quota (HTTP 429): {detail}"
+    if status in (408, 409, 429) or status >= 500:
+        # llama.cpp turns down a parameter with a 500.
+        objects = status in (500, 501) and re.search(r"support|allowed", said, re.I)
+        wait = _seconds(response.headers.get("retry-after", "")) if response else 0.0
+        return Failure("passing", message, said if objects else "", wait)
+    return Failure("final", message)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    seen = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _server_words(error: Exception) -> str:
+    """The message without the class names that litellm stacks before it, or the JSON around it."""
+    text = str(getattr(error, "message", error)).partition("Traceback (most recent")[0]
+    text = re.sub(r"^((litellm\.)?\w*(Error|Exception)\b[\s:-]*)+", "", text)
+    inner = re.search(r"""["'](?:message|error)["']: ?(["'])((?:\\.|(?!\1)[^\\])+)\1""", text)
+    return inner[2] if inner else text
+
+
+def _seconds(retry_after: str) -> float:
+    """The header gives either a number of seconds or a date."""
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after):
+        return float(retry_after)
+    date = parsedate_tz(retry_after)
+    return max(0.0, mktime_tz(date) - time.time()) if date else 0.0
