@@ -1,8 +1,60 @@
 """Steer a conversation to a word or a conclusion."""
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 # These libraries read their switches when they are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+
+if TYPE_CHECKING:
+    from pcqpr.api import plan, plan_async, score, score_async, selfplay, selfplay_async
+    from pcqpr.errors import InputError, ModelError, PcqprError
+    from pcqpr.events import Usage
+    from pcqpr.experiments.cases import Case
+    from pcqpr.goals import Conclusion, Pair, WordGoal
+    from pcqpr.models.base import Message, Reply, Request, Response
+    from pcqpr.planners.base import Move, Turn
+    from pcqpr.settings import Settings
+    from pcqpr.version import __version__
+
+__all__ = [
+    "Case",
+    "Conclusion",
+    "InputError",
+    "Message",
+    "ModelError",
+    "Move",
+    "Pair",
+    "PcqprError",
+    "Reply",
+    "Request",
+    "Response",
+    "Settings",
+    "Turn",
+    "Usage",
+    "WordGoal",
+    "__version__",
+    "plan",
+    "plan_async",
+    "score",
+    "score_async",
+    "selfplay",
+    "selfplay_async",
+]
+_HOMES = "version errors goals events settings models.base planners.base experiments.cases api"
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, since every command imports this package."""
+    if name in __all__:
+        for home in _HOMES.split():
+            if hasattr(module := import_module(f"{__name__}.{home}"), name):
+                return getattr(module, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

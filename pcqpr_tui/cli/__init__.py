@@ -7,7 +7,18 @@ import typer
 
 from pcqpr.errors import InputError
 from pcqpr.version import __version__
-from pcqpr_tui.cli import doctor, graph, lesson, options, saved, sessions, talk
+from pcqpr_tui.cli import (
+    doctor,
+    graph,
+    lesson,
+    options,
+    rate,
+    saved,
+    score,
+    selfplay,
+    sessions,
+    talk,
+)
 from pcqpr_tui.cli.exits import exit_status, run_to_exit
 
 app = typer.Typer(
@@ -21,6 +32,9 @@ app.command()(talk.plan)
 app.command()(saved.replay)
 app.command()(saved.resume)
 app.command()(lesson.lesson)
+app.command()(selfplay.selfplay)
+app.command()(score.score)
+app.command()(rate.rate)
 app.command()(doctor.doctor)
 app.add_typer(sessions.app, name="sessions")
 app.add_typer(graph.app, name="graph")

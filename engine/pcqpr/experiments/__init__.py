@@ -1,0 +1,1 @@
+"""Self-play: reading cases, running them, and scoring the results."""

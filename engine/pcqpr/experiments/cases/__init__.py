@@ -1,0 +1,63 @@
+"""Files of cases: TGCP's openers and targets, and CoQA's and QuAC's conversations."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from pcqpr.errors import InputError
+from pcqpr.experiments.cases.case import Case
+from pcqpr.experiments.cases.conversations import conversation_cases
+from pcqpr.experiments.cases.records import record_cases
+from pcqpr.experiments.cases.table import table_cases
+from pcqpr.experiments.jsonl import objects_in
+from pcqpr.text.files import read_text
+
+MAX_BYTES = 500_000_000
+
+__all__ = ["Case", "distinct", "read_cases"]
+
+
+def read_cases(path: Path) -> tuple[list[Case], Counter[str]]:
+    """The cases in a file, and how many were left out for each reason."""
+    text = read_text(path, max_bytes=MAX_BYTES)
+    left_out: Counter[str] = Counter()
+    if "".join(text[:200].split()).startswith(("{", "[{", "[]")):
+        cases = distinct(_json_cases(text, path, left_out))
+    else:
+        cases = distinct(table_cases(text, path))
+    if not cases:
+        reasons = "".join(f"; {count} left out: {reason}" for reason, count in left_out.items())
+        raise InputError(f"{path} holds no cases{reasons}")
+    if len({type(case.goal) for case in cases}) > 1:
+        raise InputError(f"{path} mixes words and conclusions; give each kind its own file")
+    return cases, left_out
+
+
+def distinct(cases: Iterable[Case]) -> list[Case]:
+    """A case that comes again is run again, under an id of its own."""
+    seen: Counter[str] = Counter()
+    result = []
+    for case in cases:
+        while seen[case.id]:
+            seen[case.id] += 1
+            case = replace(case, id=f"{case.id}-{seen[case.id]}")
+        seen[case.id] = 1
+        result.append(case)
+    return result
+
+
+def _json_cases(text: str, path: Path, left_out: Counter[str]) -> Iterable[Case]:
+    try:
+        document = json.loads(text)
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply to hold cases") from None
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            raise InputError(f"{path}, line {error.lineno}: broken JSON ({error.msg})") from None
+        return record_cases((f"{path}, line {n}", row) for n, row in objects_in(text, path))
+    if isinstance(document, dict) and "data" in document:
+        return conversation_cases(document["data"], path, left_out)
+    records = document if isinstance(document, list) else [document]
+    return record_cases((f"{path}, case {n}", record) for n, record in enumerate(records, 1))

@@ -1,0 +1,52 @@
+"""One thing to plan."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from pcqpr.errors import InputError
+from pcqpr.goals import Conclusion, Goal, Pair, WordGoal, checked
+from pcqpr.text.words import one_line
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256("\0".join(map(str, parts)).encode(errors="replace")).hexdigest()[:12]
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    id: str
+    """The data's own, or made from the content, so it does not depend on the case's place."""
+    goal: Goal
+    opener: str | None = None
+    reference: tuple[Pair, ...] = ()
+    """The pairs that people asked. They are for scoring, and no planner sees them."""
+
+    @classmethod
+    def word(cls, opener: str, target: str) -> "Case":
+        goal, opener = WordGoal(target), one_line(checked(opener, "opener"))
+        return cls(digest(opener, goal.target), goal, opener)
+
+    @classmethod
+    def conclusion(
+        cls, goal: Conclusion, reference: tuple[Pair, ...] = (), id: object = None
+    ) -> "Case":
+        name = digest(goal.passage, goal.final.question, goal.final.answer) if id is None else id
+        return cls(str(name), goal, None, reference)
+
+    def seed(self, run_seed: int) -> int:
+        return int(digest(run_seed, self.id), 16) % 2**31
+
+
+@contextmanager
+def reading(place: str) -> Iterator[None]:
+    """Names the place of whatever is wrong with a record from a file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    except KeyError as error:
+        raise InputError(f"{place}: {error} is missing") from None
+    except (TypeError, AttributeError, IndexError, ValueError):
+        raise InputError(f"{place}: a field is empty or of the wrong type") from None

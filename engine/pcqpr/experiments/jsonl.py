@@ -1,0 +1,40 @@
+"""Files with one JSON object on each line."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from pcqpr.errors import InputError
+from pcqpr.results import Row
+
+MAX_BYTES = 2_000_000_000
+
+
+def objects_in(text: str, path: Path) -> Iterator[tuple[int, Row]]:
+    """Each object with its line number. Blank lines are passed over."""
+    # Not `splitlines`, which also splits at separators that JSON allows inside a string.
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            value = json.loads(line.strip())
+        except (ValueError, RecursionError):
+            raise InputError(f"{path}, line {number}: this is not a line of JSON") from None
+        if not isinstance(value, dict):
+            raise InputError(f"{path}, line {number}: expected a JSON object")
+        yield number, value
+
+
+def without_torn_end(text: str, first_keys: tuple[str, ...]) -> tuple[str, bool]:
+    """The text less a last line that a kill cut short, and whether there was one.
+
+    Only what begins as one of our own rows does is taken for torn, so other files stay whole.
+    """
+    whole, _, last = text.rstrip("\0 \n").rpartition("\n")
+    starts = [f'{{"{key}":' for key in first_keys] + (["{"] if whole else [])
+    if last and any(start.startswith(last[: len(start)]) for start in starts):
+        try:
+            json.loads(last)
+        except (ValueError, RecursionError):
+            return whole, True
+    return text.rstrip("\0"), text.endswith("\0")

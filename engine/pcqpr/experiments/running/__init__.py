@@ -1,0 +1,1 @@
+"""Running cases, here or elsewhere, into a file that survives interruption."""

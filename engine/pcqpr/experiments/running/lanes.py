@@ -1,0 +1,92 @@
+"""Where cases run. A lane plays one case at a time, and a run keeps all its lanes busy."""
+
+import asyncio
+import os
+import signal
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
+
+import loky
+import psutil
+
+from pcqpr.errors import PcqprError
+from pcqpr.experiments.cases import Case
+from pcqpr.experiments.running.player import Played, Player
+from pcqpr.progress import Report
+from pcqpr.settings import DEFAULT_MODEL
+
+Lane = Callable[[Case], Awaitable[Played]]
+REMOTE_JOBS = 32
+BYTES_A_PROCESS = 1_500_000_000
+CASES_A_PROCESS = 8
+"""With fewer, loading the model again costs more than the process saves."""
+
+
+def processes_for(cases: int, cores: int, spare_bytes: int, bytes_each: int) -> int:
+    return max(1, min(cores, cases // CASES_A_PROCESS, spare_bytes // bytes_each))
+
+
+@asynccontextmanager
+async def lanes_here(
+    player: Player, cases: Sequence[Case], jobs: int | None, report: Report
+) -> AsyncIterator[list[Lane]]:
+    own = player.model is not None or player.tools is not None
+    if own or not player.settings.local:
+        tools = await player.load(cases[0], None, report)
+        # Nothing is known about how many calls at once a model of one's own can take.
+        yield [partial(player.play, tools=tools)] * (jobs or (1 if own else REMOTE_JOBS))
+        return
+    cores = loky.cpu_count()
+    if jobs is None:
+        # Another model may be of any size, so only the user can say how many copies fit.
+        known = {player.settings.model, player.settings.partner_model} <= {DEFAULT_MODEL, None}
+        spare = psutil.virtual_memory().available
+        jobs = processes_for(len(cases), cores, spare, BYTES_A_PROCESS) if known else 1
+    jobs = min(jobs, len(cases))
+    threads = max(1, cores // jobs)
+    # This process plays too. It loads first, so that a download is shown and happens once.
+    tools = await player.load(cases[0], threads if jobs > 1 else None, report)
+    async with worker_lanes(player, jobs - 1, threads) as others:
+        yield [*others, partial(player.play, tools=tools)]
+
+
+@asynccontextmanager
+async def worker_lanes(player: Player, count: int, threads: int) -> AsyncIterator[list[Lane]]:
+    if not count:
+        yield []
+        return
+    # Unlike the standard pool, loky's needs no `__main__` guard and takes a notebook's classes.
+    limits = {name: str(threads) for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")}
+    pool = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),), env=limits)
+
+    async def lane(case: Case) -> Played:
+        try:
+            # Shielded, since the pool fails its own futures when it is shut down.
+            future = asyncio.wrap_future(pool.submit(player.play_elsewhere, case, threads))
+            future.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
+            played: Played = await asyncio.shield(future)
+        except loky.BrokenProcessPool:
+            raise PcqprError(
+                "a worker process died, perhaps for want of memory; run again with fewer --jobs"
+            ) from None
+        return played
+
+    try:
+        yield [lane] * count
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _serve(parent: int) -> None:
+    """Leave Ctrl+C to the parent, and do not outlive it even if it is killed."""
+
+    def follow() -> None:
+        try:
+            psutil.Process(parent).wait()
+        finally:
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()

@@ -1,0 +1,131 @@
+"""The results file of a run. Rows are appended, and a finished case's row is never touched."""
+
+import json
+import os
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from pcqpr.errors import InputError, PcqprError
+from pcqpr.events import Usage
+from pcqpr.experiments.cases.case import reading
+from pcqpr.experiments.jsonl import MAX_BYTES, objects_in, without_torn_end
+from pcqpr.results import Row
+from pcqpr.settings import Settings
+from pcqpr.text.files import read_text
+
+FIRST_KEYS = ("target_word", "id")
+# A server may come back at another address, and nobody types during self-play.
+_FREE_TO_CHANGE = ("api_base", "think_ahead")
+
+
+class Ledger:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.finished: dict[str, bool] = {}
+        """Whether each case that ran to its end reached its goal."""
+        self.failed: set[str] = set()
+        self.usage = Usage()
+        self._untidy = False
+
+    def add(self, row: Row) -> None:
+        try:
+            with self.path.open("a", encoding="utf-8", newline="\n") as file:
+                file.write(json.dumps(row) + "\n")
+        except OSError as error:
+            raise PcqprError(f"cannot write {self.path}: {error.strerror}") from None
+        self._count(row)
+
+    def resume(self, settings: Settings, elicit: bool, ids: Collection[str]) -> None:
+        """Take up an earlier run of the same settings and cases, or refuse."""
+        text = read_text(self.path, max_bytes=MAX_BYTES)
+        whole, torn = without_torn_end(text, FIRST_KEYS)
+        wanted = asdict(settings) | {"elicit": elicit}
+        try:
+            for number, row in objects_in(whole, self.path):
+                with reading(f"{self.path}, line {number}"):
+                    _check(row, wanted)
+                    self._count(row)
+            earlier = self.failed.union(self.finished)
+            if earlier and earlier.isdisjoint(ids):
+                raise InputError(f"{self.path} holds the results of other cases")
+        except InputError as error:
+            raise InputError(f"{error}; choose another file for the results") from None
+        self._untidy |= torn or (bool(text) and not text.endswith("\n"))
+        self.tidy()
+
+    def tidy(self) -> None:
+        """Drop a torn line, and failures that a later try has replaced."""
+        if not self._untidy:
+            return
+        whole, _ = without_torn_end(read_text(self.path, max_bytes=MAX_BYTES), FIRST_KEYS)
+        lines = whole.split("\n")
+        latest = {row["id"]: number for number, row in objects_in(whole, self.path)}
+        target = self.path.resolve()
+        spare = target.with_name(f".{target.name}.partial")
+        with spare.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(lines[number - 1] + "\n" for number in sorted(latest.values()))
+            file.flush()
+            os.fsync(file.fileno())
+        spare.replace(target)
+        self._untidy = False
+
+    def _count(self, row: Row) -> None:
+        case = row["id"]
+        self._untidy |= case in self.failed
+        self.failed.discard(case)
+        if row.get("error"):
+            self.failed.add(case)
+        else:
+            self.finished[case] = bool(row["achieved"])
+        self.usage += usage_of(row)
+
+
+def usage_of(row: Row) -> Usage:
+    return Usage(row["calls"], row["prompt_tokens"], row["completion_tokens"], row["cost"])
+
+
+def _check(row: Row, wanted: Row) -> None:
+    if "run_seed" not in row:
+        raise InputError("this row is not from a self-play run")
+    found = row["settings"] | {"seed": row["run_seed"], "elicit": row.get("elicit", False)}
+    for name, value in wanted.items():
+        if name not in _FREE_TO_CHANGE and found.get(name, value) != value:
+            raise InputError(f"it was run with other settings: {name} {found[name]}, not {value}")
+
+
+@contextmanager
+def open_ledger(
+    path: Path, settings: Settings, elicit: bool, ids: Collection[str]
+) -> Iterator[Ledger]:
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a file that results can be added to")
+    with ExitStack() as stack:
+        new = not path.exists()
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            target = path.resolve()
+            lock = target.with_name(f".{target.name}.lock")
+            stack.enter_context(FileLock(lock, timeout=0))
+            stack.callback(_remove, lock)
+            path.open("a").close()
+        except Timeout:
+            raise InputError(f"another run is writing to {path}") from None
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        ledger = Ledger(path)
+        ledger.resume(settings, elicit, ids)
+        try:
+            yield ledger
+        finally:
+            ledger.tidy()
+            if new and not path.stat().st_size:
+                path.unlink()
+
+
+def _remove(lock: Path) -> None:
+    with suppress(OSError):  # Windows refuses while it is held
+        lock.unlink()

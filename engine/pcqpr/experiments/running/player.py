@@ -1,0 +1,88 @@
+"""Playing one case. The same code runs in this process, in a worker and on a cluster."""
+
+from dataclasses import asdict, dataclass, replace
+
+from pcqpr.conversation import Conversation
+from pcqpr.errors import PcqprError
+from pcqpr.events import Drafting, Emit, Event, Said, ignore
+from pcqpr.experiments.cases import Case
+from pcqpr.experiments.running.blocking import blocking
+from pcqpr.experiments.running.toolkits import abandonable, cached_toolkit, sole_use
+from pcqpr.goals import WordGoal
+from pcqpr.models.base import Model
+from pcqpr.planners import PlannerFactory
+from pcqpr.progress import Report, quiet
+from pcqpr.results import Row, result_row
+from pcqpr.settings import Settings
+from pcqpr.text.words import one_line
+from pcqpr.toolkit import Toolkit
+from pcqpr.transcript import Transcript
+
+Played = tuple[Row, list[Event]]
+
+
+@dataclass(frozen=True)
+class Player:
+    settings: Settings
+    planner: PlannerFactory | None = None
+    model: Model | None = None
+    tools: Toolkit | None = None
+    """Each of these three stands in for what the settings name."""
+    keep_events: bool = False
+
+    async def load(self, case: Case, threads: int | None = None, report: Report = quiet) -> Toolkit:
+        words = isinstance(case.goal, WordGoal)
+        return self.tools or await abandonable(
+            lambda told: cached_toolkit(self.settings, self.model, told, threads, words), report
+        )
+
+    def settings_for(self, case: Case) -> Settings:
+        return replace(self.settings, seed=case.seed(self.settings.seed))
+
+    async def plan(self, case: Case, tools: Toolkit, emit: Emit = ignore) -> Row:
+        """One conversation on the settings' own seed. A failure is raised."""
+        async with sole_use(tools):
+            talk = Conversation(case.goal, self.settings, tools, emit=emit, planner=self.planner)
+            await _run(talk, case)
+        return talk.result()
+
+    async def play(self, case: Case, tools: Toolkit) -> Played:
+        """One conversation on the case's own seed. A failure is recorded in the row."""
+        events: list[Event] = []
+
+        def keep(event: Event) -> None:
+            if self.keep_events and not isinstance(event, Drafting):
+                events.append(event)
+
+        async with sole_use(tools):
+            settings = self.settings_for(case)
+            talk = Conversation(case.goal, settings, tools, emit=keep, planner=self.planner)
+            try:
+                await _run(talk, case)
+            except Exception as error:  # whatever a planner does, the other cases go on
+                talk.transcript.usage += talk.unbilled
+                return self.failed(case, error, talk.transcript), []
+        return self._labelled(case, talk.result()), events
+
+    def play_elsewhere(self, case: Case, threads: int) -> Played:
+        """What a worker process runs. It loads the models for its first case, and keeps them."""
+        return blocking(self.play(case, blocking(self.load(case, threads))))
+
+    def failed(self, case: Case, error: Exception, transcript: Transcript | None = None) -> Row:
+        transcript = transcript or Transcript(case.goal)
+        if case.opener and not transcript.lines:
+            transcript.apply(Said("partner", case.opener))
+        cause = str(error) if isinstance(error, PcqprError) else f"{type(error).__name__}: {error}"
+        row = self._labelled(case, result_row(transcript, self.settings_for(case)))
+        return row | {"achieved": False, "error": one_line(cause)[:500] or "failed"}
+
+    def _labelled(self, case: Case, row: Row) -> Row:
+        if case.reference:
+            row["reference"] = [asdict(pair) for pair in case.reference]
+        return row | {"id": case.id, "run_seed": self.settings.seed}
+
+
+async def _run(talk: Conversation, case: Case) -> None:
+    if case.opener is not None:
+        await talk.say(case.opener)
+    await talk.run()

@@ -1,0 +1,74 @@
+"""Toolkits that stay loaded from one call to the next."""
+
+import asyncio
+import copy
+import threading
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from pcqpr import toolkit
+from pcqpr.locations import graph_folder
+from pcqpr.models.base import Model, Scorer
+from pcqpr.progress import Report
+from pcqpr.settings import Settings
+
+T = TypeVar("T")
+KEPT = 2
+_kept: dict[object, toolkit.Toolkit] = {}
+_loading = threading.Lock()
+_turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+
+
+def cached_toolkit(
+    settings: Settings, model: Model | None, report: Report, threads: int | None, words: bool
+) -> toolkit.Toolkit:
+    names = (model is None and settings.model, settings.partner_model, settings.embedding_model)
+    key = (names, settings.api_base, threads, words and graph_folder())
+    with _loading:
+        tools = _kept.pop(key, None)
+        if tools is None:
+            while len(_kept) >= KEPT:
+                del _kept[next(iter(_kept))]
+            tools = toolkit.load_toolkit(
+                settings, model=model, report=report, threads=threads, words=words
+            )
+        elif words and tools.graph is None:
+            from pcqpr.graph.index import Graph
+
+            tools.graph = Graph.open()  # it may have been installed since
+        _kept[key] = tools
+    if model is not None:
+        tools = copy.copy(tools)
+        tools.model = model
+    return tools
+
+
+def sole_use(tools: toolkit.Toolkit) -> AbstractAsyncContextManager[None]:
+    """A local model repeats itself only if it serves one conversation at a time."""
+    if isinstance(tools.model, Scorer) or isinstance(tools.partner_model, Scorer):
+        return _turns.setdefault(asyncio.get_running_loop(), asyncio.Lock())
+    return nullcontext()
+
+
+async def abandonable(job: Callable[[Report], T], report: Report) -> T:
+    """Run a long job on a thread. If the caller is cancelled, it ends at its next report."""
+    cancelled = threading.Event()
+
+    def watched(step: str, done: float, total: float | None) -> None:
+        if cancelled.is_set() and not returned.is_set():
+            raise asyncio.CancelledError
+        report(step, done, total)
+
+    def run() -> T:
+        result = job(watched)
+        returned.set()  # what was loaded may be kept, and report again
+        return result
+
+    returned = threading.Event()
+    try:
+        return await asyncio.to_thread(run)
+    except asyncio.CancelledError:
+        cancelled.set()
+        raise

@@ -1,0 +1,120 @@
+"""Scoring results files, this product's or another system's."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+from pcqpr.errors import InputError, PcqprError
+from pcqpr.experiments.running.toolkits import abandonable
+from pcqpr.experiments.scoring.conclusions import conclusion_metrics
+from pcqpr.experiments.scoring.judges import READER_MODEL, SIMILARITY_MODEL, Judges, ModelJudges
+from pcqpr.experiments.scoring.model_ratings import model_ratings
+from pcqpr.experiments.scoring.overlap import NO_WORDNET, wordnet
+from pcqpr.experiments.scoring.plans import Results, read_results
+from pcqpr.experiments.scoring.ratings import read_ratings
+from pcqpr.experiments.scoring.scales import SCALES, scales_for
+from pcqpr.experiments.scoring.scores import Scores
+from pcqpr.experiments.scoring.statistics import fleiss_kappa
+from pcqpr.experiments.scoring.tables import by_kind
+from pcqpr.experiments.scoring.words import word_metrics
+from pcqpr.goals import WordGoal
+from pcqpr.models.base import Model
+from pcqpr.progress import Report, quiet
+from pcqpr.toolkit import load_model
+
+_JUDGES = ModelJudges()
+
+
+async def score_files(
+    paths: Sequence[Path],
+    *,
+    quick: bool = False,
+    judge: str | Model | None = None,
+    api_base: str | None = None,
+    judges: Judges | None = None,
+    report: Report = quiet,
+) -> list[Scores]:
+    """Each file on all its own cases, and against the first of its kind on those they share."""
+    if not paths:
+        raise InputError("there is no results file to score")
+    runs = [read_results(path) for path in paths]
+    chosen = None if quick else judges or _JUDGES
+    scores = await abandonable(lambda told: _measure(runs, chosen, told), report)
+    if judge is not None:
+        await _ask(judge, api_base, scores, report)
+    for first, *others in by_kind(scores):
+        for scored in others:
+            scored.baseline = first
+            if not scored.shared:
+                scored.results.notes.append(f"it has no case in common with {first.name}")
+    return scores
+
+
+def _measure(runs: Sequence[Results], judges: Judges | None, report: Report) -> list[Scores]:
+    _JUDGES.report = report
+    scores = []
+    for run in runs:
+        try:
+            scored = _automatic(run, judges, report)
+        except PcqprError as error:
+            run.notes.append(f"the metrics that need a model are left out: {error}")
+            scored = _automatic(run, None, report)
+        if any(plan.reference for plan in run.plans.values()) and wordnet() is None:
+            run.notes.append(NO_WORDNET)
+        _add_ratings(scored)
+        scores.append(scored)
+    return scores
+
+
+def _automatic(run: Results, judges: Judges | None, report: Report) -> Scores:
+    scored = Scores(run, {})
+    for done, (case, plan) in enumerate(run.plans.items(), 1):
+        if isinstance(plan.goal, WordGoal):
+            values = word_metrics(plan, plan.goal, judges)
+        else:
+            values = conclusion_metrics(plan, plan.goal, judges)
+        # A case that failed at once must not make a run look fast.
+        scored.by_case[case] = values | ({} if plan.failed else plan.costs)
+        report(f"Scoring {run.path.name}", done, len(run.plans))
+    if judges is _JUDGES:
+        scored.judged_by["similarity"] = SIMILARITY_MODEL
+        if not run.words:
+            scored.judged_by["support"] = READER_MODEL
+        if SIMILARITY_MODEL in run.made_with.get("embedding_model", ()):
+            run.notes.append("its search used the model that judges similarity, which flatters it")
+    return scored
+
+
+def _add_ratings(scored: Scores) -> None:
+    ratings = read_ratings(scored.results.path)
+    plans = scored.results.plans.items()
+    rated = {case: ratings[plan.fingerprint] for case, plan in plans if plan.fingerprint in ratings}
+    scored.raters = len({rater for by_rater in rated.values() for rater in by_rater})
+    for name in (scale.name for scale in SCALES):
+        marks = {c: [m[name] for m in by.values() if name in m] for c, by in rated.items()}
+        for case in filter(marks.get, marks):
+            scored.by_case[case][f"rated_{name}"] = fmean(marks[case])
+        if any(marks.values()):
+            scored.kappa[name] = fleiss_kappa(marks.values())
+
+
+async def _ask(
+    judge: str | Model, api_base: str | None, scores: Sequence[Scores], report: Report
+) -> None:
+    if isinstance(judge, str):
+        name = judge
+        model = await abandonable(lambda told: load_model(name, api_base, told), report)
+    else:
+        name, model = type(judge).__name__, judge
+    plans = [plan for scored in scores for plan in scored.results.plans.values()]
+    ratings = await model_ratings(plans, model, report)
+    for scored in scores:
+        scored.judged_by["model-labelled ratings"] = name
+        unreadable = 0
+        for case, plan in scored.results.plans.items():
+            if not plan.failed:
+                marks = ratings[plan.fingerprint]
+                scored.by_case[case] |= {f"judge_{scale}": mark for scale, mark in marks.items()}
+                unreadable += len(scales_for(plan)) - len(marks)
+        if unreadable:
+            scored.results.notes.append(f"{unreadable} of the judge's replies held no rating")

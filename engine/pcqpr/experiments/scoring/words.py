@@ -1,0 +1,82 @@
+"""The metrics of a plan toward a word. benchmarks/judges.py checks the thresholds on human talk."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from statistics import fmean
+
+from pcqpr.experiments.scoring.judges import Judges
+from pcqpr.experiments.scoring.plans import Plan
+from pcqpr.goals import WordGoal
+from pcqpr.text.words import mentions, words_of
+
+JUMP_BELOW = 0.12
+"""A line's similarity to the talk, below which it has changed the subject."""
+SMOOTH_FROM = 0.5
+"""The similarity that earns full marks. More earns nothing, so parroting does not pay."""
+PARAPHRASE_FROM = 0.9
+LEAD_IN_FROM = 0.2
+"""How near the target an earlier line must come, if the target is not to fall from the sky."""
+COPIED_WORDS = 7
+
+
+def reached_at(plan: Plan, goal: WordGoal) -> int | None:
+    """The index of the utterance that reaches the target."""
+    for index, text in enumerate(plan.utterances):
+        if index and mentions(goal.target, text):
+            by_guide = (index % 2 == 0) == plan.guide_first
+            return None if goal.elicit and by_guide else index
+    return None
+
+
+def copies(text: str, earlier: str) -> bool:
+    """Whether a line is mostly an earlier one, or quotes it at length."""
+    new, old = words_of(text)[:200], words_of(earlier)[:200]
+    matcher = SequenceMatcher(None, new, old, autojunk=False)
+    run = matcher.find_longest_match().size
+    quoted = run >= COPIED_WORDS or (run >= 4 and run >= 0.7 * len(new))
+    return quoted or matcher.ratio() >= 0.8
+
+
+def is_echo(text: str, talk: Sequence[str], judges: Judges | None) -> bool:
+    if any(copies(text, earlier) for earlier in talk):
+        return True
+    return judges is not None and max(judges.similarities(text, talk)) >= PARAPHRASE_FROM
+
+
+def connection(text: str, talk: Sequence[str], judges: Judges) -> float:
+    """Mostly the similarity to the last line; a reply may also pick up the one before."""
+    similar = judges.similarities(text, talk[-2:])
+    return (similar[-1] + max(similar)) / 2
+
+
+def transition(text: str, talk: Sequence[str], judges: Judges) -> float:
+    """An estimate of smoothness, from 1 to 5."""
+    if is_echo(text, talk, judges):
+        return 1.0
+    return 1 + 4 * min(max(connection(text, talk, judges) / SMOOTH_FROM, 0), 1)
+
+
+def led_in(target: str, talk: Sequence[str], judges: Judges) -> bool:
+    return max(judges.similarities(target, talk[-2:])) >= LEAD_IN_FROM
+
+
+def word_metrics(plan: Plan, goal: WordGoal, judges: Judges | None) -> dict[str, float]:
+    if plan.failed:
+        return {"achievement": 0}
+    lines, end = plan.utterances, reached_at(plan, goal)
+    values: dict[str, float] = {"achievement": end is not None}
+    if end is not None:
+        values["turns"] = (end + 2) // 2
+    # What follows the target cannot make up for how it was reached.
+    steps = [(lines[i], lines[:i]) for i in range(1, len(lines) if end is None else end + 1)]
+    if steps:
+        values["echoes"] = fmean(is_echo(text, talk, judges) for text, talk in steps)
+    if steps and judges:
+        jumps = [connection(text, talk, judges) < JUMP_BELOW for text, talk in steps]
+        marks = [transition(text, talk, judges) for text, talk in steps]
+        if end is not None:
+            values["led_in"] = led_in(goal.target, lines[:end], judges)
+            if not values["led_in"]:
+                jumps[-1], marks[-1] = True, 1.0
+        values |= {"jumps": fmean(jumps), "smoothness": fmean(marks)}
+    return values

@@ -1,0 +1,247 @@
+import asyncio
+import json
+import os
+from dataclasses import replace
+
+import pytest
+
+import pcqpr
+from pcqpr.errors import InputError, ModelError, PcqprError
+from pcqpr.events import Usage
+from pcqpr.experiments.cases import Case
+from pcqpr.experiments.running.lanes import processes_for, worker_lanes
+from pcqpr.experiments.running.player import Player
+from pcqpr.goals import Conclusion, Pair
+from pcqpr.sessions.reader import read_session
+from pcqpr.settings import Settings
+from tests.fakes import ScriptedModel, scripted_toolkit
+
+CASES = [(f"how was day {n}?", target) for n, target in enumerate(["pizza", "fish", "guitar"] * 2)]
+
+
+def rows_in(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def plans(rows):
+    return sorted((row["id"], row["seed"], row["conversation_plan"]) for row in rows)
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "results.jsonl"
+
+
+async def run(out, cases=CASES, model=None, **options):
+    options.setdefault("planner", "predes")
+    return await pcqpr.selfplay_async(cases, out, tools=scripted_toolkit(model), **options)
+
+
+class Priced(ScriptedModel):
+    def __init__(self, price):
+        super().__init__()
+        self.price = price
+
+    async def generate(self, requests, on_text=None):
+        responses = await super().generate(requests, on_text)
+        return [replace(response, usage=Usage(1, 1, 1, self.price)) for response in responses]
+
+
+class OneCall:
+    fails_on = ""
+
+    async def plan(self, turn):
+        await turn.generate([pcqpr.Request((), seed=turn.seed())])
+        if turn.goal.target == self.fails_on:
+            raise ModelError("the server is down")
+        return pcqpr.Move(turn.speaker, f"I like {turn.goal.target}.")
+
+
+async def test_pieces_in_any_order_give_the_plans_of_one_run(out, tmp_path):
+    whole = await run(tmp_path / "whole.jsonl")
+    await run(out, skip=4)
+    await run(out, limit=2, jobs=2)
+    tally = await run(out, jobs=3)
+    assert (whole.finished, tally.finished, tally.resumed) == (6, 6, 4)
+    assert plans(rows_in(out)) == plans(rows_in(whole.path))
+    assert len({row["seed"] for row in rows_in(out)}) == 6
+
+
+async def test_a_rows_seed_repeats_its_plan(out):
+    await run(out, limit=1, seed=5)
+    (row,) = rows_in(out)
+    opener, target = CASES[0]
+    again = await pcqpr.plan_async(
+        target, opener, planner="predes", seed=row["seed"], tools=scripted_toolkit()
+    )
+    assert (again["utterances"], row["run_seed"]) == (row["utterances"], 5)
+
+
+@pytest.mark.parametrize(("lines", "cut"), [(0, 5), (0, 60), (2, 1), (2, 60), (3, -1)])
+async def test_a_torn_file_loses_and_repeats_nothing(out, lines, cut):
+    await run(out, limit=4, planner=OneCall)
+    before = rows_in(out)
+    whole = out.read_text()
+    out.write_text(whole[: sum(map(len, whole.splitlines(True)[:lines])) + cut])
+    tally = await run(out, limit=4, planner=OneCall)
+    assert tally.resumed == lines
+    assert rows_in(out)[:lines] == before[:lines]
+    assert plans(rows_in(out)) == plans(before)
+
+
+async def test_a_cancelled_run_keeps_its_rows(out):
+    model = ScriptedModel()
+
+    def interrupt(tally):
+        if tally.done == 2:
+            model.gate.clear()
+            task.cancel()
+
+    task = asyncio.create_task(run(out, model=model, planner=OneCall, on_progress=interrupt))
+    with pytest.raises(asyncio.CancelledError):
+        await task
+    assert len(rows_in(out)) == 2
+    assert (await run(out, planner=OneCall)).resumed == 2
+
+
+async def test_a_failure_is_recorded_counted_and_tried_again(out, monkeypatch):
+    monkeypatch.setattr(OneCall, "fails_on", "fish")
+    tally = await run(out, planner=OneCall)
+    failed = [row for row in rows_in(out) if "error" in row]
+    assert (tally.finished, tally.failed) == (4, 2)
+    assert [(r["error"], r["achieved"], r["calls"]) for r in failed] == [
+        ("the server is down", False, 1)
+    ] * 2
+    assert (await pcqpr.score_async(out, quick=True))[0]["achievement"] == 4 / 6
+    monkeypatch.setattr(OneCall, "fails_on", "")
+    assert (await run(out, planner=OneCall)).resumed == 4
+    assert [row["achieved"] for row in rows_in(out)] == [True] * 6
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"seed": 2}, "seed 1, not 2"),
+        ({"planner": "predes"}, "planner own/OneCall, not predes"),
+        ({"elicit": True}, "elicit"),
+        ({"cases": [("hello", "cat")]}, "other cases"),
+    ],
+)
+async def test_other_settings_are_refused(out, change, message):
+    await run(out, limit=1, planner=OneCall)
+    before = out.read_bytes()
+    with pytest.raises(InputError, match=message):
+        await run(out, **{"planner": OneCall} | change)
+    assert out.read_bytes() == before
+
+
+@pytest.mark.parametrize("text", ["my notes", '{"a": 1}\n', '{"version": "1.0", "da', "hi\tcat\n"])
+async def test_another_kind_of_file_is_left_alone(out, text):
+    out.write_text(text)
+    with pytest.raises(InputError, match="choose another file"):
+        await run(out)
+    assert out.read_text() == text
+
+
+async def test_two_runs_cannot_share_a_file(out):
+    model, playing = ScriptedModel(), asyncio.Event()
+    model.gate.clear()
+    first = asyncio.create_task(
+        run(out, model=model, planner=OneCall, on_progress=lambda _: playing.set())
+    )
+    await playing.wait()
+    with pytest.raises(InputError, match="another run"):
+        await run(out, planner=OneCall)
+    model.gate.set()
+    assert (await first).finished == 6
+
+
+async def test_max_cost_holds_with_many_lanes_and_across_runs(out):
+    for _ in range(2):
+        tally = await run(out, model=Priced(1.0), planner=OneCall, jobs=6, max_cost=3)
+        assert (tally.finished, tally.usage.cost, tally.over_budget) == (3, 3, True)
+    assert not (await run(out, model=Priced(1.0), planner=OneCall, max_cost=9)).over_budget
+
+
+async def test_max_cost_needs_a_price(out):
+    with pytest.raises(InputError, match="no listed price"):
+        await run(out, model=Priced(None), planner=OneCall, jobs=6, max_cost=3)
+    assert len(rows_in(out)) == 1
+
+
+@pytest.mark.parametrize(("local", "expected"), [(False, 6), (True, 1)])
+async def test_cases_overlap_unless_the_model_is_local(out, local, expected):
+    class Counting(ScriptedModel):
+        now = most = 0
+
+        async def generate(self, requests, on_text=None):
+            self.now += 1
+            self.most = max(self.most, self.now)
+            try:
+                await together.wait()
+                return await super().generate(requests, on_text)
+            finally:
+                self.now -= 1
+
+    class Local(Counting):
+        score = forget = lambda self: None
+
+    model, together = Local() if local else Counting(), asyncio.Barrier(expected)
+    await run(out, model=model, planner=OneCall, jobs=6)
+    assert model.most == expected
+
+
+async def test_sessions_hold_each_case(out, tmp_path):
+    await run(out, limit=2, sessions=tmp_path / "kept")
+    for row in rows_in(out):
+        session = read_session(tmp_path / "kept" / row["session"])
+        assert [line.text for line in session.transcript().lines] == row["utterances"]
+        assert session.settings.seed == row["seed"]
+
+
+async def test_a_blind_partner_elicited_from_is_never_told_the_target(out):
+    tools = scripted_toolkit()
+    tools.partner_model = ScriptedModel()
+    await pcqpr.selfplay_async(CASES[:1], out, tools=tools, partner="blind", elicit=True)
+    (row,) = rows_in(out)
+    assert row["elicit"] and "error" not in row
+    assert tools.partner_model.requests
+    assert "pizza" not in repr(tools.partner_model.requests)
+
+
+async def test_the_reference_reaches_the_row_and_no_prompt(out):
+    final = Pair("Where did Ann eat?", "the old harbour")
+    passage = "Ann left work at noon. She walked to the park. She ate at the old harbour."
+    hidden = (Pair("Zebra one?", "quagga"), Pair("Zebra two?", "okapi"), final)
+    model = ScriptedModel()
+    case = Case.conclusion(Conclusion(passage, final), hidden, "c1")
+    await run(out, [case], model, planner="pcqpr")
+    (row,) = rows_in(out)
+    assert "error" not in row
+    assert (row["id"], row["reference"][1]["answer"]) == ("c1", "okapi")
+    assert model.requests and "Zebra" not in repr(model.requests)
+
+
+def test_processes_are_bounded_by_cores_cases_and_memory():
+    assert processes_for(1000, 4, 100, 1) == 4
+    assert processes_for(20, 64, 100, 1) == 2
+    assert processes_for(1000, 64, 10, 3) == 3
+    assert processes_for(1, 64, 0, 3) == 1
+
+
+async def test_a_worker_process_plans_as_this_one_does_and_its_death_is_told():
+    parent, cases = os.getpid(), [Case.word(*case) for case in CASES[:2]]
+
+    class DiesOnFish:
+        async def plan(self, turn):
+            if turn.goal.target == "fish" and os.getpid() != parent:
+                os._exit(1)
+            return pcqpr.Move(turn.speaker, f"{turn.seed()} {turn.goal.target}")
+
+    player = Player(Settings(), DiesOnFish, tools=scripted_toolkit())
+    async with worker_lanes(player, 1, 1) as (lane,):
+        there, _ = await lane(cases[0])
+        with pytest.raises(PcqprError, match="a worker process died"):
+            await lane(cases[1])
+    here, _ = await player.play(cases[0], player.tools)
+    assert plans([there]) == plans([here])
