@@ -19,22 +19,27 @@ MAX_LESSON_BYTES = 20_000_000
 
 # "Q:", and also "question 2:", "1. Q:", "- A:", "**Answer:**" and a spreadsheet's tab.
 _LABEL = re.compile(
-    r"(?:\d+[.)]|[-•*])?[\s*]*(?:(q)(?:uestion)?|(a)(?:nswer)?) ?\d*\**[ \xa0]*[:：\t](?:\*\*)?",
+    r"(?:\d+[.)]|[-•*])?[\s*]*(?:(q)(?:uestion)?|(a)(?:nswer)?) ?\d*\** *[:：\t](?:\*\*)?",
     re.IGNORECASE,
 )
 
 
+def _plain_text(path: Path, max_bytes: int) -> str:
+    text = read_text(path, max_bytes=max_bytes)
+    if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
+        raise InputError(f"{path} is not plain text; save it as UTF-8 text")
+    return text.replace("\xa0", " ")  # text copied from the web, which a typed answer must match
+
+
 def read_passage(path: Path) -> str:
-    text = read_text(path, max_bytes=MAX_PASSAGE_BYTES)
+    text = _plain_text(path, MAX_PASSAGE_BYTES)
     with blaming(path):
-        if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
-            raise InputError("not plain text; save it as UTF-8 text")
         return checked(text, "passage", MAX_PASSAGE_CHARS)
 
 
 def read_history(path: Path) -> tuple[Pair, ...]:
     """Alternating `Q:` and `A:` lines, which may be wrapped and may follow a title."""
-    text = read_text(path, max_bytes=MAX_HISTORY_BYTES)
+    text = _plain_text(path, MAX_HISTORY_BYTES)
     with blaming(path):
         entries = _entries(text)
         if text.strip() and not entries:

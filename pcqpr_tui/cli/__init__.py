@@ -12,12 +12,14 @@ from pcqpr_tui.cli import (
     graph,
     lesson,
     options,
+    paths,
     rate,
     saved,
     score,
     selfplay,
     sessions,
     talk,
+    tune,
 )
 from pcqpr_tui.cli.exits import exit_status, run_to_exit
 
@@ -35,8 +37,10 @@ app.command()(lesson.lesson)
 app.command()(selfplay.selfplay)
 app.command()(score.score)
 app.command()(rate.rate)
+app.command()(tune.tune)
 app.command()(doctor.doctor)
 app.add_typer(sessions.app, name="sessions")
+graph.app.command()(paths.paths)
 app.add_typer(graph.app, name="graph")
 
 

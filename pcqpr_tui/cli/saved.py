@@ -10,6 +10,7 @@ from pcqpr.errors import InputError
 from pcqpr.locations import sessions_folder
 from pcqpr.sessions.outline import Step, outline
 from pcqpr.sessions.reader import Session, read_session
+from pcqpr.sessions.recorder import Recorder
 from pcqpr.sessions.resuming import resume_settings
 from pcqpr_tui.cli import options
 from pcqpr_tui.cli.exits import tell
@@ -87,7 +88,7 @@ def resume(
     )
     check_settings(settings, session.goal)
     said = len(session.transcript().lines)
-    branch_at = None
+    branch_at = None if os.access(session.path, os.W_OK) else said
     for name, given in (("planner", planner), ("model", model)):
         before, now = getattr(session.settings, name), getattr(settings, name)
         if before != now:
@@ -99,4 +100,6 @@ def resume(
         if not 1 <= from_turn <= turns:
             raise InputError(f"--from-turn must be from 1 to {turns}, the turns in {session.path}")
         branch_at = min(2 * from_turn, said)
+    if branch_at is None:
+        Recorder.resume(session).close()  # refused now, if another app has it, and not later
     open_app(Resume(session, settings, branch_at))

@@ -24,7 +24,7 @@ def saved(tmp_path):
 
 
 def test_a_passage_from_windows_is_the_same_passage(saved):
-    assert read_passage(saved("\ufeffOne.\r\n\r\nTwo.\r\n")) == "One.\n\nTwo."
+    assert read_passage(saved("\ufeffA\xa0bee.\r\n\r\nTwo.\r\n")) == "A bee.\n\nTwo."
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from pcqpr.errors import InputError, PcqprError
 
+OWNER_ONLY = 0o600
+
 
 class Journal:
     """Raises `OSError` when the system refuses, and `PcqprError` when another program is there."""
@@ -44,4 +46,4 @@ class Journal:
 
 
 def _owner_only(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
+    return os.open(path, flags, OWNER_ONLY)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pcqpr.events import (
     CandidateChosen,
@@ -65,7 +65,7 @@ def outline(events: Iterable[Event]) -> list[Step | Remark]:
                 search.reflections.append(text)
             case CandidateChosen():
                 if not search.candidates:  # the user swapped in another from the last search
-                    search = Search(**vars(last) | {"chain": search.chain})
+                    search = replace(last, chain=search.chain)
                 search.chosen = event
             case Said():
                 items.append(Step(event, search))

@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Self
@@ -24,7 +25,7 @@ from pcqpr.events import (
 from pcqpr.goals import Goal, WordGoal
 from pcqpr.locations import sessions_folder
 from pcqpr.sessions.format import block, header
-from pcqpr.sessions.journal import Journal
+from pcqpr.sessions.journal import OWNER_ONLY, Journal
 from pcqpr.sessions.reader import Session, read_session
 from pcqpr.settings import Settings
 from pcqpr.text.words import words_of
@@ -72,6 +73,8 @@ class Recorder:
         except BaseException:
             journal.close()
             raise
+        with suppress(OSError):  # a copy may have lost its mode; only its owner can mend that
+            session.path.chmod(OWNER_ONLY)
         recorder = cls.__new__(cls)
         recorder._begin(session.path, "", journal)
         recorder._spoken = bool(session.events)

@@ -128,6 +128,9 @@ def test_sessions_begun_together_get_their_own_files():
 @posix
 def test_only_the_owner_can_read_it(path):
     assert stat.S_IMODE(record(path).stat().st_mode) == 0o600
+    path.chmod(0o644)
+    Recorder.resume(read_session(path)).close()
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
 
 
 def test_secrets_in_the_address_are_left_out(path):

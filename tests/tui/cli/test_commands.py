@@ -1,5 +1,6 @@
 import json
 import shlex
+import sys
 from dataclasses import dataclass
 
 import pytest
@@ -10,6 +11,7 @@ from pcqpr.goals import Pair, WordGoal
 from pcqpr.lessons import read_lesson
 from pcqpr.locations import sessions_folder
 from pcqpr.sessions.reader import read_session
+from pcqpr.sessions.recorder import Recorder
 from pcqpr.version import __version__
 from pcqpr_tui.cli import run
 from pcqpr_tui.launch import Chat, PickConclusion, Replay, Start
@@ -202,6 +204,13 @@ def test_a_lesson_is_made_and_opened(pcqpr, launch, tmp_path):
 )
 def test_resume_branches_from_a_turn_or_for_another_planner(launch, options, branch_at):
     assert launch(f"resume talk.toml {options}").branch_at == branch_at
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX locks")
+def test_a_session_in_use_can_only_be_branched(pcqpr, launch, tmp_path):
+    with Recorder.resume(read_session(tmp_path / "talk.toml")):
+        assert "open in another pcqpr" in pcqpr("resume talk.toml").err
+        assert launch("resume talk.toml --from-turn 2").branch_at == 4
 
 
 def test_resume_says_when_it_sets_the_files_model_aside(pcqpr, launch, tmp_path):
