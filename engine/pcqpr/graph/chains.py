@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pcqpr.graph.index import Graph
 from pcqpr.graph.offensive import is_offensive
+from pcqpr.graph.vocabulary import Vocabulary
+from pcqpr.models.base import Embedder
 from pcqpr.text.words import lemma, words_of
 
 if TYPE_CHECKING:
     from pcqpr.models.base import Vectors
-    from pcqpr.toolkit import Toolkit
 
 EMBEDDING_SOURCE = "embedding neighbours"
 NEAR = "Near"
@@ -64,11 +66,10 @@ def same_root(word: str, other: str) -> bool:
 class Routes:
     """The strongest chain to one target from each word that has one. Building it blocks."""
 
-    def __init__(self, target: str, tools: "Toolkit") -> None:
-        self._tools = tools
-        self.graph = tools.graph
+    def __init__(self, target: str, embedder: Embedder, vocabulary: Vocabulary, graph: Graph | None) -> None:
+        self._embedder, self._vocabulary, self.graph = embedder, vocabulary, graph
         self._term = self.graph.resolve(target) if self.graph else None
-        self.target_vector: Vectors = tools.embedder.embed([target])[0]
+        self.target_vector: Vectors = embedder.embed([target])[0]
         self._vectors = {target: self.target_vector}
         self.direct = Chain((target,), (), 1.0, self.graph.name if self.graph else EMBEDDING_SOURCE)
         best = {target: self.direct}
@@ -109,7 +110,7 @@ class Routes:
         if len(chain.words) == 1 and len(links) < (1 if self._custom else MIN_GRAPH_LINKS):
             source = EMBEDDING_SOURCE
         if source == EMBEDDING_SOURCE:
-            (nearest,) = self._tools.vocabulary.nearest(self._vectors[head][None], 2 * branching)
+            (nearest,) = self._vocabulary.nearest(self._vectors[head][None], 2 * branching)
             links = [(word, NEAR, USUAL_EASE) for word in nearest]
         longer = []
         for word, relation, ease in links:
@@ -129,7 +130,7 @@ class Routes:
         term = self._term if len(chain.words) == 1 else chain.words[0]
         if not (self.graph and term) or chain.source == EMBEDDING_SOURCE:
             return
-        common = self._tools.vocabulary.index
+        common = self._vocabulary.index
         for edge in self.graph.edges(term):
             if edge.other in common or (self._custom and not is_offensive(edge.other)):
                 sureness = min(1.0, 0.9 + 0.1 * math.log2(max(edge.weight, 0.01)))
@@ -137,9 +138,9 @@ class Routes:
                 yield edge.other, edge.relation, ease * sureness
 
     def _link(self, word: str, chain: Chain) -> float:
-        vocabulary = self._tools.vocabulary
+        vocabulary = self._vocabulary
         rank = vocabulary.index.get(word)
-        vector = self._tools.embedder.embed([word])[0] if rank is None else vocabulary.vectors[rank]
+        vector = self._embedder.embed([word])[0] if rank is None else vocabulary.vectors[rank]
         self._vectors[word] = vector
         if self._custom and chain.source != EMBEDDING_SOURCE:
             return 1.0  # the user vouches for their own pairs

@@ -9,6 +9,7 @@ from pcqpr.search.tree import Path
 from pcqpr.settings import Settings
 
 EFFORT = {"low": 0.5, "normal": 1.0, "high": 3.0}
+MOST_ON_THE_CLOCK = 400  # simulations; by then the tree has stopped growing
 PAPER_THRESHOLD = 0.6  # the similarity at which the PCQPR paper counts a goal as reached
 
 
@@ -16,7 +17,7 @@ PAPER_THRESHOLD = 0.6  # the similarity at which the PCQPR paper counts a goal a
 class Budget:
     simulations: int
     children: int
-    """The most that a node may have. The root gets them all at once."""
+    """A node is expanded until it has this many. The root gets them all at once."""
     together: int = 1
     """Simulations in one batch."""
     widening: int = 1
@@ -31,7 +32,8 @@ class Budget:
     def scaled(self, settings: Settings) -> "Budget":
         """The budget at the user's effort, or with their number of simulations."""
         factor = EFFORT[settings.effort]
-        simulations = settings.simulations or max(1, round(self.simulations * factor))
+        usual = max(1, round(self.simulations * factor))
+        simulations = settings.simulations or (MOST_ON_THE_CLOCK if settings.think else usual)
         children = max(1, round(self.children * min(factor, 1.5)))
         return replace(self, simulations=simulations, children=children)
 

@@ -3,30 +3,33 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 # Combining marks are not \w, yet they belong to their word.
 _LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+"
 # A possessive ending is consumed, but left out of the word.
 _WORD = re.compile(rf"({_LETTERS}(?:['’](?![sS]\b){_LETTERS})*[+#]*)(?:['’][sS]\b)?")
-_PHRASE_GAP = re.compile(r"[./]?[\s&_-]*")
+_PHRASE_GAP = frozenset(" \t\r\n\u00a0-‑_")
 
 STOPWORDS = frozenset(
-    """a about above actually after again against ago ah all almost also although always am among an
+    """
+    a about above actually after again against ago ah all almost also although always am among an
     and another any anybody anyone anything anyway are aren't around as at aw away be because been
-    before being below between both but by can can't cannot could couldn't did didn't do does doesn't
-    doing don't done down during each either else enough even ever every everybody everyone
-    everything few for from get getting go going gone got ha had hadn't haha has hasn't have haven't
-    having he he'd he'll hello her here hers herself hey hi him himself his how however i i'd i'll
-    i'm i've if in into is isn't it its itself just least less let like lol lot many may maybe me
-    might mine more most much must my myself neither never no nobody none nor not nothing now of off
-    often oh ok okay on once one only onto or other others our ours ourselves out over own per
-    perhaps please pretty quite rather really same shall she she'd she'll should shouldn't since so
-    some somebody someone something sometimes still such sure than thank thanks that the their theirs
-    them themselves then there these they they'd they'll they're they've thing things this those
-    though through thus to too toward under until up upon us very was wasn't we we'd we'll we're
-    we've well were weren't what whatever when where whether which while who whom whose why will with
-    within without won't would wouldn't wow yeah yep yes yet you you'd you'll you're you've your
-    yours yourself""".split()
+    before being below between both but by can can't cannot could couldn't did didn't do does
+    doesn't doing don't done down during each either else enough even ever every everybody
+    everyone everything few for from get getting go going gone got ha had hadn't haha has hasn't
+    have haven't having he he'd he'll hello her here hers herself hey hi him himself his how
+    however i i'd i'll i'm i've if in into is isn't it its itself just least less let like lol lot
+    many may maybe me might mine more most much must my myself neither never no nobody none nor
+    not nothing now of off often oh ok okay on once one only onto or other others our ours
+    ourselves out over own per perhaps please pretty quite rather really same shall she she'd
+    she'll should shouldn't since so some somebody someone something sometimes still such sure
+    than thank thanks that the their theirs them themselves then there these they they'd they'll
+    they're they've thing things this those though through thus to too toward under until up upon
+    us very was wasn't we we'd we'll we're we've well were weren't what whatever when where
+    whether which while who whom whose why will with within without won't would wouldn't wow yeah
+    yep yes yet you you'd you'll you're you've your yours yourself
+    """.split()
 )
 
 
@@ -94,12 +97,13 @@ def find(phrase: str, text: str) -> list[tuple[int, int]]:
     if not wanted:
         return []
     tokens = list(_WORD.finditer(text))
+    gap = _PHRASE_GAP.union(phrase)  # the full stop of "St. Louis" may part its words
     spans = []
     for first in range(len(tokens) - len(wanted) + 1):
         run = tokens[first : first + len(wanted)]
         if all(_fold(t[1]) in forms for t, forms in zip(run, wanted, strict=True)) and all(
-            _PHRASE_GAP.fullmatch(text, a.end(), b.start())
-            for a, b in zip(run, run[1:], strict=False)
+            gap.issuperset(text[a.end() : b.start()])
+            for a, b in pairwise(run)
         ):
             spans.append((run[0].start(), run[-1].end(1)))
     return spans

@@ -3,10 +3,11 @@
 import asyncio
 import json
 import math
+import operator
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from os.path import commonprefix
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -131,7 +132,7 @@ class LocalModel:
                         totals[i][j] = -math.inf
                         continue
                     parent = slot
-                    for token, following in zip(tokens, tokens[1:], strict=False):
+                    for token, following in pairwise(tokens):
                         parent = self._tree.add(parent, [token])
                         later.append((i, j, parent, following))
             rest = self._tree.run((slot for _, _, slot, _ in later), check)
@@ -146,7 +147,7 @@ def _groups(rows: Sequence[tuple[list[int], int]]) -> Iterator[list[int]]:
     used, previous = 1, list[int]()
     for i, (prompt, following) in enumerate(rows):
         size = len(prompt) + following + 1
-        shared = len(commonprefix([previous, prompt]))
+        shared = sum(takewhile(bool, map(operator.eq, previous, prompt)))
         if group and (used + size - shared > CAPACITY or len(group) == MAX_SAMPLES_TOGETHER):
             yield group
             group, used, shared = [], 1, 0

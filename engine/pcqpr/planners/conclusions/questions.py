@@ -95,7 +95,8 @@ class Asker:
     ) -> list[tuple[Sentence, str]]:
         aim = ""
         if secret := self.secret:
-            aim = f"It should prepare a reader for this, without giving it away:\n{prompts.written([secret])}"
+            aim = "It should prepare a reader for this, without giving it away:\n"
+            aim += prompts.written([secret])
         requests = [
             prompts.pick_answer(
                 s.text, aim, self.advice, self.turn.seed(), ANSWERS_FOR_EACH_SENTENCE

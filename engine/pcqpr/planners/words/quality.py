@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pcqpr.goals import WordGoal
@@ -38,8 +39,7 @@ def echoes(text: str, earlier: Sequence[str]) -> bool:
 
 
 def _word_pairs(text: str) -> set[tuple[str, str]]:
-    words = words_of(text)
-    return set(zip(words, words[1:], strict=False))
+    return set(pairwise(words_of(text)))
 
 
 def gives_away(target: str, text: str) -> bool:

@@ -25,7 +25,10 @@ class Searching:
 
     async def routes(self, turn: Turn[WordGoal]) -> Routes:
         if self._routes is None or self._routes.graph is not turn.tools.graph:
-            self._routes = await asyncio.to_thread(Routes, turn.goal.target, turn.tools)
+            tools = turn.tools
+            self._routes = await asyncio.to_thread(
+                lambda: Routes(turn.goal.target, tools.embedder, tools.vocabulary, tools.graph)
+            )
         return self._routes
 
     async def search(self, turn: Turn[WordGoal], reason: str, *, free: bool) -> Move:
