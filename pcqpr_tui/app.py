@@ -1,0 +1,191 @@
+"""The app: which screen is open, what they share, and how it ends."""
+
+import asyncio
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, ClassVar
+
+from textual import on, work
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.widgets import TextArea
+
+from pcqpr.config import load_config
+from pcqpr.errors import PcqprError
+from pcqpr.models.ollama import installed_models
+from pcqpr.settings import Settings
+from pcqpr_tui.launch import Chat, Launch, PickConclusion, Replay, Resume, Start
+from pcqpr_tui.printable import printable
+from pcqpr_tui.resources import Loader, Resources, load_everything
+from pcqpr_tui.screens.chat import ChatScreen
+from pcqpr_tui.screens.conclusions import ConclusionsScreen
+from pcqpr_tui.screens.help import HelpScreen
+from pcqpr_tui.screens.page import Page
+from pcqpr_tui.screens.replay import ReplayScreen
+from pcqpr_tui.screens.start import StartScreen
+from pcqpr_tui.themes import apply_themes
+from pcqpr_tui.widgets.engine_fields import EngineFields
+
+_SECONDS_TO_TIDY_UP = 1.0
+
+
+class PcqprApp(App[None]):
+    TITLE = "pcqpr"
+    CSS_PATH = "app.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f1", "help", "Help", tooltip="Show the keys, and how to read the plan"),
+        Binding("ctrl+c", "interrupt", show=False, priority=True),
+    ]
+
+    def __init__(self, launch: Launch, loader: Loader = load_everything) -> None:
+        super().__init__()
+        self.animation_level = "none"  # the model needs the processor
+        self.launch = launch
+        self.resources = Resources(loader, self._resources_changed)
+        self.failure: PcqprError | None = None
+        """Why what the command line asked for could not be opened."""
+        self._settings = launch.settings if isinstance(launch, Start) else None
+
+    @property
+    def settings(self) -> Settings:
+        """The user's own, and never those of a session file."""
+        return self._settings or load_config().settings
+
+    def on_mount(self) -> None:
+        apply_themes(self)
+        try:
+            self.push_screen(self._screen_for(self.launch))
+        except PcqprError as error:
+            self.fail(error)
+
+    def open(self, launch: Launch) -> None:
+        """A replay opens over the present screen; anything else takes the place of them all."""
+        screen = self._screen_for(launch)
+        while not isinstance(launch, Replay) and len(self.screen_stack) > 1:
+            self.pop_screen()
+        self.push_screen(screen)
+
+    def _screen_for(self, launch: Launch) -> Screen[None]:
+        match launch:
+            case Start(settings):
+                return StartScreen(settings)
+            case Replay():
+                return ReplayScreen(launch)
+            case PickConclusion():
+                return ConclusionsScreen(launch)
+            case Chat() | Resume():
+                return ChatScreen(launch)
+
+    def fail(self, error: PcqprError) -> None:
+        self.failure = error
+        self.exit()
+
+    def say(self, message: str) -> None:
+        self.notify(printable(message), markup=False)
+
+    def warn(self, problem: object) -> None:
+        self.notify(printable(str(problem)), severity="error", timeout=10, markup=False)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show a failure as a notice, and carry on."""
+        try:
+            yield
+        except PcqprError as error:
+            self.warn(error)
+
+    def save(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, ChatScreen):
+                screen.hang_up()
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, Page):
+            for command in screen.commands():
+                if screen.check_action(command.action, ()):
+                    key = f"{screen.key_name(command)}  " if command.key else ""
+                    run = partial(screen.run_action, command.action)
+                    yield SystemCommand(command.description, key + command.tooltip, run)
+        yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
+        yield SystemCommand("Help", "Show the keys, and how to read the plan", self.action_help)
+        yield SystemCommand("Quit", "Leave; conversations are saved as they go", self.action_quit)
+
+    def action_help(self) -> None:
+        if isinstance(self.screen, Page):
+            self.push_screen(HelpScreen(self.screen))
+
+    def action_interrupt(self) -> None:
+        """Copy what is selected, as people expect; with nothing selected, quit."""
+        editor = self.focused if isinstance(self.focused, TextArea) else None
+        selected = self.screen.get_selected_text() or (editor and editor.selected_text)
+        if not selected:
+            self.exit()
+            return
+        self.copy_to_clipboard(selected)
+        self.screen.clear_selection()
+        if editor:
+            editor.move_cursor(editor.cursor_location)
+        self.say("Copied. Ctrl+C again quits.")
+
+    @work
+    async def install_graph(self) -> None:
+        from pcqpr.graph.install import CREDIT
+
+        try:
+            await self.resources.install_graph()
+            self.say(f"The graph is installed, and plans use it from the next turn. {CREDIT}")
+        except PcqprError as error:
+            self.warn(f"The graph was not installed: {error}")
+
+    @on(EngineFields.OllamaChosen)
+    @work(exclusive=True, group="ollama")
+    async def _list_ollama(self, event: EngineFields.OllamaChosen) -> None:
+        models: list[str] = []
+        job = self.resources.start("Asking Ollama", lambda _: installed_models(event.api_base))
+        with self.reporting():
+            models = await job.result()
+        if event.fields.is_attached:
+            event.fields.offer_ollama(models)
+
+    def _resources_changed(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, Page) and screen.is_mounted:
+                screen.resources_changed()
+
+
+def run_app(launch: Launch, loader: Loader = load_everything) -> int:
+    """Run until the user quits, and give the exit status. Raises what keeps it from opening."""
+    app = PcqprApp(launch, loader)
+
+    def end(status: int) -> None:
+        app.save()
+        app.exit(return_code=status)
+        # Textual may wait for ever to write to a terminal that has gone.
+        deadline = threading.Timer(2 * _SECONDS_TO_TIDY_UP, os._exit, [status])
+        deadline.daemon = True
+        deadline.start()
+
+    async def run() -> bool:
+        loop = asyncio.get_running_loop()
+        for ending in signal.Signals:
+            if ending.name in ("SIGINT", "SIGTERM", "SIGHUP"):
+                signal.signal(ending, lambda n, _: loop.call_soon_threadsafe(end, 128 + n))
+        await app.run_async()
+        return app.resources.wind_down(_SECONDS_TO_TIDY_UP)
+
+    tidy = asyncio.run(run())
+    if app.failure:
+        raise app.failure
+    if not tidy:
+        # Shutting the interpreter down under a thread that is deep in native code can crash it.
+        sys.stderr.flush()
+        os._exit(app.return_code or 0)
+    return app.return_code or 0

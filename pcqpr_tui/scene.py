@@ -1,0 +1,154 @@
+"""All that a screen shows of a conversation, as it follows from the events, live or replayed."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from pcqpr.events import (
+    CandidateChosen,
+    CandidateProposed,
+    ChainChosen,
+    Drafting,
+    Event,
+    Finished,
+    GoalChanged,
+    NoteAdded,
+    PlannerChosen,
+    ReflectionWritten,
+    Said,
+    Score,
+    ScoresChanged,
+    Undone,
+)
+from pcqpr.goals import Goal
+from pcqpr.transcript import Transcript
+
+
+@dataclass
+class Node:
+    move: CandidateProposed
+    score: Score
+    children: list["Node"] = field(default_factory=list)
+
+    def foreseen(self) -> Iterator["Node"]:
+        """The talk that the planner expects after this move."""
+        node = self
+        while node.children:
+            node = max(node.children, key=lambda child: child.score.reward)
+            yield node
+
+
+def by_ucb(nodes: Iterable[Node]) -> list[Node]:
+    return sorted(nodes, key=lambda node: -node.score.ucb)
+
+
+@dataclass
+class Search:
+    """The thinking about one move."""
+
+    position: int = 0
+    """How many lines came before the move."""
+    planner: PlannerChosen | None = None
+    nodes: dict[int, Node] = field(default_factory=dict)
+    candidates: list[Node] = field(default_factory=list)
+    chosen: CandidateChosen | None = None
+
+    @property
+    def leader(self) -> Node | None:
+        """The chosen candidate, or else the best so far."""
+        if self.chosen and self.chosen.id in self.nodes:
+            return self.nodes[self.chosen.id]
+        return max(self.candidates, key=lambda node: node.score.reward, default=None)
+
+    def apply(self, event: CandidateProposed | ScoresChanged | CandidateChosen) -> None:
+        match event:
+            case CandidateProposed() if event.id not in self.nodes:
+                node = Node(event, Score(event.id, 0, 0.0, math.inf))
+                if event.parent is None:
+                    self.candidates.append(node)
+                elif event.parent in self.nodes:
+                    self.nodes[event.parent].children.append(node)
+                self.nodes[event.id] = node
+            case ScoresChanged(scores):
+                for score in scores:
+                    if score.id in self.nodes:
+                        self.nodes[score.id].score = score
+            case CandidateChosen():
+                self.chosen = event
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Something that stands in the chat."""
+
+    event: Said | Finished | GoalChanged | NoteAdded
+    goal: Goal
+    """The one in force at the time."""
+    lines: int
+    """How many there were, this one included."""
+
+
+class Scene:
+    def __init__(self, goal: Goal, events: Iterable[Event] = ()) -> None:
+        self.transcript = Transcript(goal)
+        self.entries: list[Entry] = []
+        self.drafts: dict[int, str] = {}
+        self.reflections: list[ReflectionWritten] = []
+        # Earlier searches and chains are kept, to come back when lines are undone.
+        self._searches = [Search()]
+        self._chains: dict[int, ChainChosen] = {}
+        for event in events:
+            self.apply(event)
+
+    @property
+    def goal(self) -> Goal:
+        return self.transcript.goal
+
+    @property
+    def search(self) -> Search:
+        return self._searches[-1]
+
+    @property
+    def undecided(self) -> bool:
+        """Whether there are candidates for a line that is not said yet."""
+        return bool(self.search.candidates) and self.search.position == len(self.transcript.lines)
+
+    @property
+    def chain(self) -> ChainChosen | None:
+        return next(reversed(self._chains.values()), None)
+
+    def apply(self, event: Event) -> None:
+        self.transcript.apply(event)
+        said = len(self.transcript.lines)
+        match event:
+            case Drafting(slot, text):
+                self.drafts[slot] = text
+            case PlannerChosen():
+                self.drafts.clear()
+                self._searches.append(Search(said, event))
+            case CandidateProposed() | ScoresChanged() | CandidateChosen():
+                self.search.apply(event)
+            case ChainChosen():
+                self._chains[said] = event
+            case ReflectionWritten():
+                self.reflections.append(event)
+            case Undone(keep):
+                self._take_back(keep)
+            case _:
+                self.entries.append(Entry(event, self.goal, said))
+                if isinstance(event, Said):
+                    self.drafts.clear()
+                elif isinstance(event, GoalChanged):
+                    self._searches, self._chains = [Search(said)], {}
+
+    def _take_back(self, keep: int) -> None:
+        self.drafts.clear()
+        self.entries = [
+            entry
+            for entry in self.entries
+            if entry.lines <= keep or isinstance(entry.event, NoteAdded)
+        ]
+        self._searches = [s for s in self._searches if s.position <= keep] or [Search()]
+        self._chains = {at: chain for at, chain in self._chains.items() if at <= keep}
+        if self.search.position == keep:
+            self.search.chosen = None

@@ -1,0 +1,323 @@
+"""The live conversation."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import ClassVar
+
+from textual import on
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widget import Widget
+
+from pcqpr.conversation import Conversation
+from pcqpr.errors import InputError, PcqprError
+from pcqpr.events import Drafting, Event, Finished, Speaker
+from pcqpr.goals import WordGoal
+from pcqpr.planners import planner_path
+from pcqpr.sessions.reader import events_until, read_session
+from pcqpr.sessions.recorder import Recorder
+from pcqpr_tui.driver import Driver
+from pcqpr_tui.launch import Chat, Replay, Resume, Start
+from pcqpr_tui.learner import Veil
+from pcqpr_tui.scene import Scene
+from pcqpr_tui.screens.dialogs import ask, ask_for_pair
+from pcqpr_tui.screens.filing import ask_to_export
+from pcqpr_tui.screens.page import INSTALL_GRAPH
+from pcqpr_tui.screens.talk import TalkScreen
+from pcqpr_tui.widgets.fields import Composer
+from pcqpr_tui.widgets.node_lists import NodeList
+from pcqpr_tui.widgets.text import KEY, plain
+
+
+class ChatScreen(TalkScreen):
+    AUTO_FOCUS = "Composer"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "cancel", "Cancel", tooltip="Cancel the thinking"),
+        Binding("ctrl+r", "retry", "Retry", tooltip="Try again after an error or a cancel"),
+        Binding("space", "pause", "Pause/go", tooltip="Pause a self-conversation, or go on"),
+        Binding("right", "step", "Step", tooltip="Have a self-conversation say one line"),
+        Binding("t", "take_over", "Take over", tooltip="Speak for the partner yourself"),
+        Binding("ctrl+s", "take_best", "Take best", tooltip="Stop, and say the best move so far"),
+        Binding(
+            "ctrl+l", "think_longer", "Longer", tooltip="Think longer, now or about the last line"
+        ),
+        Binding("f3", "undo", "Undo", tooltip="Take back the last turn"),
+        Binding("ctrl+t", "retarget", "Target", tooltip="Change the target or the conclusion"),
+        Binding("ctrl+n", "leave", "New", tooltip="Go to the start screen"),
+        Binding("ctrl+f", "note", "Note", tooltip="Give the planner advice, such as “avoid dates”"),
+        INSTALL_GRAPH,
+    ]
+    KEYLESS: ClassVar[list[Binding]] = [
+        Binding("", "hand_over", "Hand over", tooltip="Let the model speak for you"),
+        Binding("", "replay", "Replay", tooltip="Play this conversation back"),
+        Binding("", "export", "Export", tooltip="Write it as HTML, Markdown or JSON"),
+    ]
+
+    def __init__(self, launch: Chat | Resume) -> None:
+        """Raises if the planner is unknown, or the session cannot be saved."""
+        self._launch, settings = launch, launch.settings
+        self._goal = launch.goal if isinstance(launch, Chat) else launch.session.goal
+        planner_path(settings.planner, self._goal)
+        self._past: list[Event] = []
+        opener, show_answers = None, False
+        match launch:
+            case Chat(opener=opener, show_answers=show_answers):
+                self._recorder = Recorder(self._goal, settings, launch.save)
+            case Resume(session, branch_at=None):
+                self._past, self._recorder = session.events, Recorder.resume(session)
+            case Resume(session, branch_at=int(lines)):
+                self._past = events_until(session, lines)
+                self._recorder = Recorder(self._goal, settings, past=self._past)
+        super().__init__(Scene(self._goal, self._past), settings, show_answers)
+        self.driver = Driver(self._begin, settings, self, opener)
+        self._composer = Composer()
+        self._recap_due = False
+        self._unsaved = False
+        self._keys: list[bool | None] = []
+
+    def controls(self) -> Widget:
+        self._composer.display = self.driver.with_person
+        self._composer.can_focus = self.driver.with_person
+        return self._composer
+
+    def on_mount(self) -> None:
+        if isinstance(self._launch, Resume) and self._launch.session.torn:
+            self.app.warn("The last turn of this session was cut short, and is left out.")
+        self.driver.proceed()
+
+    def on_unmount(self) -> None:
+        self.hang_up()
+
+    def hang_up(self) -> None:
+        self.driver.close()
+        try:
+            self._recorder.close()
+        except PcqprError as error:
+            self.app.warn(error)
+            self.app.failure = error
+
+    async def _begin(self) -> Conversation:
+        try:
+            tools = await self.app.resources.load(self.settings).result()
+            return Conversation(self._goal, self.settings, tools, emit=self._emit, past=self._past)
+        except InputError as error:
+            if self._launch is self.app.launch:  # the command line is where to put it right
+                self.app.fail(error)
+            raise
+
+    def _emit(self, event: Event) -> None:
+        self.scene.apply(event)
+        self._recap_due |= isinstance(event, Finished)
+        self.redraw_soon()
+        if not isinstance(event, Drafting):
+            try:
+                self._recorder(event)
+            except PcqprError as error:
+                if not self._unsaved:
+                    self.app.warn(f"{error}. Saving is tried again after each line.")
+                self._unsaved = True
+
+    # What the driver tells
+
+    def state_changed(self) -> None:
+        self.settings = self.driver.settings
+        self.call_later(self.redraw)
+
+    def refused(self, error: InputError) -> None:
+        self.app.warn(error)
+
+    def handed_back(self, text: str) -> None:
+        self._composer.put_back(text)
+
+    # Drawing
+
+    def redraw(self) -> None:
+        super().redraw()
+        keys = [self.check_action(command.action, ()) for command in self.commands()]
+        if keys != self._keys:
+            self._keys = keys
+            self.refresh_bindings()
+        if self._recap_due and not self.driver.busy and self.is_active:
+            self._recap_due = False
+            if self.scene.transcript.finished:
+                self.action_recap()
+
+    def resources_changed(self) -> None:
+        super().resources_changed()
+        self.redraw()
+
+    def status(self) -> Content:
+        driver = self.driver
+        if driver.busy:
+            doing = "Thinking…" if driver.conversation else "Getting ready…"
+            pausing = driver.paused and not driver.with_person
+            return plain(f"● {doing}", "$primary") + plain(" then pausing" * pausing, "dim")
+        if driver.error:
+            return plain("✗ Failed", "$error")
+        if not driver.with_person:
+            return plain("Ended" if self.scene.transcript.finished else "‖ Paused", "dim")
+        if driver.stalled:
+            return Content.assemble(("Stopped · ", "dim"), ("^r", KEY), (" goes on", "dim"))
+        if self.check_action("install_graph", ()) and not self.app.resources.installing:
+            return Content.assemble(("^g", KEY), (" installs ConceptNet, for better chains", "dim"))
+        return plain("Your turn", "dim")
+
+    def coming(self, veil: Veil) -> tuple[Content, Content]:
+        scene, driver = self.scene, self.driver
+        lines = scene.transcript.lines
+        if driver.error:
+            retry = Content.assemble("\n", ("Ctrl+R", KEY), (" tries again", "dim"))
+            kept = plain(driver.unsaid and f"\nKept: {driver.unsaid}", "dim")
+            problem = plain(str(driver.error), "$error")
+            return plain("✗ Error", "bold $error"), problem + kept + retry
+        if driver.unsaid:
+            return self.voices.name("partner"), plain(driver.unsaid)
+        if not (driver.busy and driver.conversation):
+            return Content(), Content()
+        speaker: Speaker = "partner" if lines and lines[-1].speaker == "guide" else "guide"
+        leader = scene.search.leader if scene.undecided else None
+        text = leader.move.text if leader else next(iter(scene.drafts.values()), "")
+        return self.voices.name(speaker), plain(f"{'' if veil.down else text}▍", "dim italic")
+
+    def ways_on(self) -> dict[str, Callable[[], object]]:
+        return {
+            "Keep chatting": self.action_take_over,
+            "New target": self.action_retarget,
+            "Replay": self.action_replay,
+            "Start screen": self.action_leave,
+        }
+
+    # Commands
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        driver, scene = self.driver, self.scene
+        match action:
+            case "cancel":
+                return driver.busy
+            case "retry":
+                return driver.stalled and (driver.with_person or driver.error is not None)
+            case "pause" | "step" | "take_over":
+                return not driver.with_person
+            case "hand_over":
+                return driver.with_person
+            case "take_best":
+                return driver.busy and driver.conversation is not None
+            case "think_longer":
+                return driver.conversation is not None and (driver.busy or self._just_searched)
+            case "undo" | "replay" | "export":
+                return bool(scene.transcript.lines)
+            case "note":
+                return driver.conversation is not None
+            case "install_graph" if not isinstance(scene.goal, WordGoal):
+                return False
+        return super().check_action(action, parameters)
+
+    @property
+    def _just_searched(self) -> bool:
+        """Whether the panel shows the search behind the last line."""
+        search = self.scene.search
+        return bool(search.candidates) and search.position == len(self.scene.transcript.lines) - 1
+
+    @on(Composer.Changed)
+    def _typed(self) -> None:
+        self.driver.typed(self._composer.text)
+
+    @on(Composer.Sent)
+    def _send(self, event: Composer.Sent) -> None:
+        if not event.text.strip():
+            if self.driver.stalled:
+                self.driver.proceed()
+            return
+        try:
+            self.driver.send(event.text)
+        except InputError as error:
+            self.handed_back(event.text)
+            self.refused(error)
+
+    @on(NodeList.Chosen)
+    def _choose(self, event: NodeList.Chosen) -> None:
+        talk = self.driver.conversation
+        with self.app.reporting():
+            if self.scene.search.nodes[event.node].move.parent is not None:
+                raise InputError("only a move at the top of the tree can be said next")
+            if talk and self.driver.busy and self.scene.undecided:
+                talk.prefer(event.node)
+            elif self._just_searched and not self.driver.unsaid:
+                self.driver.swap(event.node)
+            else:
+                raise InputError("these candidates are no longer on offer")
+            self._focus_composer()
+
+    def _focus_composer(self) -> None:
+        self._composer.display = self._composer.can_focus = self.driver.with_person
+        self.set_focus(self._composer if self.driver.with_person else None)
+
+    def action_cancel(self) -> None:
+        self.driver.cancel()
+
+    def action_retry(self) -> None:
+        self.driver.proceed()
+
+    def action_pause(self) -> None:
+        if self.driver.paused or not self.driver.busy:
+            self.driver.proceed()
+        else:
+            self.driver.pause()
+
+    def action_step(self) -> None:
+        self.driver.step()
+
+    def action_take_over(self) -> None:
+        if not self.driver.with_person:
+            self.driver.set_partner("person")
+        self._focus_composer()
+
+    def action_hand_over(self) -> None:
+        self.driver.set_partner("self")
+        self._focus_composer()
+
+    def action_take_best(self) -> None:
+        self.driver.hurry()
+
+    def action_think_longer(self) -> None:
+        if self.driver.busy and self.driver.conversation:
+            self.driver.conversation.extend()
+            self.app.say("Thinking for longer.")
+        else:
+            self.driver.rethink()
+
+    def action_undo(self) -> None:
+        self.driver.undo()
+
+    def action_retarget(self) -> None:
+        goal = self.scene.goal
+        about = "The talk goes on from here, with a full number of turns."
+        if isinstance(goal, WordGoal):
+            form = ask(
+                "New target",
+                about,
+                lambda word: self.driver.retarget(replace(goal, target=word)),
+                "Go",
+            )
+        else:
+            form = ask_for_pair(about, lambda pair: self.driver.retarget(replace(goal, final=pair)))
+        self.app.push_screen(form)
+
+    def action_note(self) -> None:
+        assert self.driver.conversation
+        about = "Advice that the planner reads from now on, such as “avoid dates”."
+        self.app.push_screen(
+            ask("Note to the planner", about, self.driver.conversation.note, "Add")
+        )
+
+    def action_replay(self) -> None:
+        self.driver.cancel()
+        with self.app.reporting():
+            self.app.open(Replay(read_session(self._recorder.path), not self._learner))
+
+    def action_export(self) -> None:
+        with self.app.reporting():
+            ask_to_export(self.app, read_session(self._recorder.path))
+
+    def action_leave(self) -> None:
+        self.app.open(Start(self.settings))

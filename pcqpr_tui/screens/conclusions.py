@@ -1,0 +1,111 @@
+"""Picking a conclusion for a passage that came without one."""
+
+from typing import ClassVar
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Footer, OptionList
+from textual.widgets.option_list import Option
+
+from pcqpr.goals import Conclusion, Pair
+from pcqpr_tui.jobs import explained
+from pcqpr_tui.launch import Chat, PickConclusion, Start
+from pcqpr_tui.screens.dialogs import ask_for_pair
+from pcqpr_tui.screens.filing import ask_to_save_lesson
+from pcqpr_tui.screens.page import Page
+from pcqpr_tui.widgets.job_bar import JobBar
+from pcqpr_tui.widgets.passage import Passage
+from pcqpr_tui.widgets.text import heading, plain
+
+
+class ConclusionsScreen(Page):
+    CSS_PATH = "conclusions.tcss"
+    AUTO_FOCUS = "OptionList"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "leave", "Back", tooltip="Go to the start screen"),
+        Binding("ctrl+r", "others", "Others", tooltip="Propose other conclusions"),
+        Binding("ctrl+t", "own", "Write one", tooltip="Write a conclusion of your own"),
+        Binding("ctrl+s", "save_lesson", "Save lesson", tooltip="Save this one as a lesson"),
+        Binding("a", "switch_view", "Answers", tooltip="Show or hide the answers"),
+    ]
+
+    def __init__(self, launch: PickConclusion) -> None:
+        super().__init__()
+        self._launch = launch
+        self._seed = launch.settings.seed
+        self._answers = launch.show_answers or launch.settings.partner != "person"
+        self._pairs: list[Pair] = []
+        self._list = OptionList(classes="box")
+        self._list.border_title = "Conclusions"
+        self._list.border_subtitle = "Enter starts"
+
+    def compose(self) -> ComposeResult:
+        yield heading("Pick a conclusion", "The guide's questions will lead there")
+        yield Passage(self._launch.passage)
+        yield self._list
+        yield JobBar()
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self._propose()
+
+    @work(exclusive=True)
+    async def _propose(self) -> None:
+        self._tell(plain("Reading the passage…"))
+        try:
+            tools = await self.app.resources.load(self._launch.settings).result()
+            from pcqpr.planners.conclusions import proposals
+
+            self._pairs = await proposals.propose(self._launch.passage, tools, seed=self._seed)
+        except Exception as error:
+            self._tell(plain(f"✗ {explained(error)}\nCtrl+R tries again.", "$error"))
+            return
+        if self._pairs:
+            self._fill()
+        else:
+            self._tell(plain("None found. Ctrl+R tries again, and Ctrl+T takes one of your own."))
+
+    def _tell(self, message: Content) -> None:
+        self._pairs = []
+        self._list.set_options([Option(message, disabled=True)])
+
+    def _fill(self) -> None:
+        place = self._list.highlighted or 0
+        self._list.set_options(
+            Option(plain(pair.question) + plain(f"  → {pair.answer}" * self._answers, "$secondary"))
+            for pair in self._pairs
+        )
+        self._list.highlighted = place
+
+    def _conclusion(self, pair: Pair) -> Conclusion:
+        return Conclusion(self._launch.passage, pair, self._launch.history)
+
+    def _begin(self, pair: Pair) -> None:
+        launch = self._launch
+        self.app.open(Chat(self._conclusion(pair), launch.settings, None, launch.show_answers))
+
+    @on(OptionList.OptionSelected)
+    def _picked(self, event: OptionList.OptionSelected) -> None:
+        with self.app.reporting():
+            self._begin(self._pairs[event.option_index])
+
+    def action_others(self) -> None:
+        self._seed += 1
+        self._propose()
+
+    def action_own(self) -> None:
+        self.app.push_screen(ask_for_pair("The question to end on, and its answer.", self._begin))
+
+    def action_save_lesson(self) -> None:
+        if self._pairs:
+            ask_to_save_lesson(self.app, self._conclusion(self._pairs[self._list.highlighted or 0]))
+
+    def action_switch_view(self) -> None:
+        self._answers = not self._answers
+        if self._pairs:
+            self._fill()
+
+    def action_leave(self) -> None:
+        self.app.open(Start(self._launch.settings))

@@ -1,0 +1,63 @@
+"""The dialogs that write files: a lesson, an export and a branch."""
+
+from typing import TYPE_CHECKING
+
+from pcqpr.errors import InputError
+from pcqpr.goals import Conclusion, WordGoal
+from pcqpr.lessons import write_lesson
+from pcqpr.sessions.export import export
+from pcqpr.sessions.reader import Session
+from pcqpr.sessions.resuming import resume_settings
+from pcqpr_tui.launch import Resume
+from pcqpr_tui.screens.dialogs import Form, ask
+from pcqpr_tui.widgets.engine_fields import EngineFields
+from pcqpr_tui.widgets.fields import Field, Row, typed_path
+
+if TYPE_CHECKING:
+    from pcqpr_tui.app import PcqprApp
+
+
+def ask_to_save_lesson(app: "PcqprApp", conclusion: Conclusion) -> None:
+    def save(name: str) -> None:
+        write_lesson(path := typed_path(name), conclusion)
+        app.say(f"Saved {path.resolve()}")
+
+    about = "One file with the passage and its conclusion, to hand out."
+    app.push_screen(ask("Save as a lesson", about, save, "Save", "lesson.toml"))
+
+
+def ask_to_export(app: "PcqprApp", session: Session) -> None:
+    warned = None
+
+    def save(name: str) -> None:
+        nonlocal warned
+        path = typed_path(name)
+        if path.exists() and path != warned:
+            warned = path
+            raise InputError(f"{path} exists; press Enter again to replace it")
+        export(session, path)
+        app.say(f"Exported to {path.resolve()}")
+
+    about = "End the name in .html for a page with each turn's candidates, or in .md or .json."
+    app.push_screen(ask("Export", about, save, "Export", f"{session.path.stem}.html"))
+
+
+def resume(app: "PcqprApp", session: Session) -> None:
+    app.open(Resume(session, resume_settings(session, app.settings)))
+
+
+def ask_to_branch(app: "PcqprApp", session: Session, keep: int | None = None) -> None:
+    total = len(session.transcript().lines)
+    lines = Field(str(total if keep is None else min(keep, total)))
+    settings = resume_settings(session, app.settings)
+    engine = EngineFields(settings, words=isinstance(session.goal, WordGoal))
+
+    def branch() -> None:
+        if not (lines.value.strip().isdecimal() and len(lines.value) < 10):
+            raise InputError(f"the lines to keep must be a number from 0 to {total}")
+        app.open(Resume(session, engine.chosen(), int(lines.value)))
+
+    about = f"Go on in a new file, from the first lines of the {total}. This one stays as it is."
+    app.push_screen(
+        Form("Branch", about, Row("Keep lines", lines), engine, verb="Branch", accept=branch)
+    )

@@ -1,0 +1,74 @@
+"""What every full screen has: keys that also feed the footer, the help and the palette."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import ActiveBinding, Binding
+from textual.screen import Screen
+
+from pcqpr_tui.widgets.job_bar import JobBar
+
+if TYPE_CHECKING:
+    from pcqpr_tui.app import PcqprApp
+
+INSTALL_GRAPH = Binding(
+    "ctrl+g",
+    "install_graph",
+    "Install ConceptNet",
+    show=False,
+    tooltip="Download the graph in the background, or cancel that",
+)
+_HELP_AND_PALETTE_WIDTH = 22
+
+
+class Page(Screen[None]):
+    app: "PcqprApp"
+    KEYLESS: ClassVar[list[Binding]] = []
+    """Commands that only the palette offers."""
+
+    def commands(self) -> Iterator[Binding]:
+        """Each binding that has a tooltip, the most particular screen's first."""
+        for cls in type(self).__mro__:
+            for binding in (*vars(cls).get("BINDINGS", ()), *vars(cls).get("KEYLESS", ())):
+                if issubclass(cls, Page) and binding.tooltip:
+                    yield binding
+
+    def key_name(self, binding: Binding) -> str:
+        return self.app.get_key_display(binding)
+
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """The footer shows as many keys as fit whole, in the order of `commands`."""
+        order = {binding.action: place for place, binding in enumerate(self.commands())}
+        room = self.app.size.width - _HELP_AND_PALETTE_WIDTH
+        fitted = {}
+        for key, active in sorted(
+            super().active_bindings.items(),
+            key=lambda item: (item[1].node is self.app, order.get(item[1].binding.action, -1)),
+        ):
+            binding = active.binding
+            if binding.show and active.node is not self.app:
+                room -= len(self.key_name(binding)) + len(binding.description) + 3
+                active = active._replace(binding=replace(binding, show=room >= 0))
+            fitted[key] = active
+        return fitted
+
+    def on_mount(self) -> None:
+        self.call_next(self.resources_changed)
+
+    def on_resize(self) -> None:
+        self.refresh_bindings()
+
+    def resources_changed(self) -> None:
+        for bar in self.query(JobBar):
+            bar.draw(self.app.resources.jobs)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "install_graph" or self.app.resources.lacks_graph
+
+    def action_install_graph(self) -> None:
+        if self.app.resources.installing:
+            self.app.resources.cancel_install()
+        else:
+            self.app.install_graph()

@@ -1,0 +1,179 @@
+"""The first screen: a word and Enter are enough."""
+
+import asyncio
+from dataclasses import replace
+from typing import ClassVar
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalGroup, VerticalScroll
+from textual.content import Content
+from textual.widgets import Button, Footer, Input, Select
+
+from pcqpr.errors import PcqprError
+from pcqpr.goals import Conclusion, Pair, WordGoal
+from pcqpr.lessons import read_history, read_lesson, read_passage
+from pcqpr.sessions.catalog import list_sessions
+from pcqpr.sessions.reader import read_session
+from pcqpr.settings import Partner, Settings
+from pcqpr_tui.launch import Chat, Launch, PickConclusion, Replay
+from pcqpr_tui.screens.browser import BrowserScreen
+from pcqpr_tui.screens.filing import resume
+from pcqpr_tui.screens.page import INSTALL_GRAPH, Page
+from pcqpr_tui.shipping import shipped
+from pcqpr_tui.widgets.engine_fields import EngineFields
+from pcqpr_tui.widgets.fields import Field, PathField, Row, choice, typed_path
+from pcqpr_tui.widgets.job_bar import JobBar
+from pcqpr_tui.widgets.session_list import SessionList
+from pcqpr_tui.widgets.text import KEY, Text, heading, plain
+
+_RECENT = 20
+_KINDS = {"word": "A word", "passage": "A conclusion about a passage", "lesson": "A lesson file"}
+_WATCH = ("Watch the model speak for both", "self")
+_WORD_MODES = [
+    ("Chat: the guide leads you to the word", "chat"),
+    ("Elicit: you are to say it, and the guide may not", "elicit"),
+    _WATCH,
+]
+_PASSAGE_MODES = [
+    ("Learn: answers stay hidden until the end", "chat"),
+    ("Tutor: answer, with the whole plan in view", "tutor"),
+    _WATCH,
+]
+
+
+class StartScreen(Page):
+    CSS_PATH = "start.tcss"
+    AUTO_FOCUS = "#target"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s", "begin", "Start", tooltip="Start; so does Enter in a text field"),
+        Binding("ctrl+t", "next_kind", "Word/passage", tooltip="Aim at a word, passage or lesson"),
+        Binding("ctrl+o", "browse", "Sessions", tooltip="Search, export or delete sessions"),
+        Binding("ctrl+r", "resume", "Resume", tooltip="Go on with the recent session"),
+        Binding("down", "app.focus_next", show=False),
+        Binding("up", "app.focus_previous", show=False),
+        INSTALL_GRAPH,
+    ]
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._settings = settings
+
+    def compose(self) -> ComposeResult:
+        yield heading("Steer a conversation", "and see the plan behind every line")
+        with Vertical(id="sheet"):
+            with VerticalScroll(id="form", classes="box", can_focus=False) as form:
+                form.border_title = "New conversation"
+                yield Row("Lead to", choice([(v, k) for k, v in _KINDS.items()], "word", id="kind"))
+                yield Row("Target", Field("", "Type a word, such as pizzeria", id="target"), "word")
+                yield Row("Opener", Field("", "Optional: the first line", id="opener"), "word")
+                with VerticalGroup(classes="passage"):
+                    yield Row("Passage", PathField("", "A text file", id="passage"))
+                    yield Row(
+                        "Question", Field("", "Leave it empty to be offered some", id="question")
+                    )
+                    yield Row("Answer", Field(id="answer"))
+                    yield Row(
+                        "History",
+                        PathField("", "Optional: a file of Q: and A: lines", id="history"),
+                    )
+                yield Row("Lesson", PathField("", "A .toml file", id="lesson"), "lesson")
+                yield Row("Mode", choice(_WORD_MODES, "chat", id="mode"))
+                yield EngineFields(self._settings, words=True)
+                with Horizontal(classes="buttons"):
+                    yield Text(classes="problem")
+                    yield Button("Start", "primary", compact=True)
+            with Horizontal(id="lists"):
+                yield SessionList("Recent", id="recent")
+                yield SessionList("Examples", dated=False, id="examples")
+            yield Text(id="offer")
+            yield JobBar()
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.app.resources.load, self._settings)
+
+    @work(exclusive=True)
+    async def on_screen_resume(self) -> None:
+        examples = await asyncio.to_thread(list_sessions, shipped("sessions"))
+        examples.sort(key=lambda entry: entry.path)
+        self.query_one("#examples", SessionList).draw(examples, "None are installed.")
+        recent = await asyncio.to_thread(list_sessions)
+        self.query_one("#recent", SessionList).draw(recent[:_RECENT], "Nothing yet.")
+
+    def resources_changed(self) -> None:
+        super().resources_changed()
+        resources = self.app.resources
+        note = Content()
+        if error := resources.load_error:
+            note = plain(f"✗ {error}", "$error")
+        elif resources.lacks_graph and not resources.installing:
+            about = " installs ConceptNet in the background (a 500 MB download)."
+            note = Content.assemble(("^g", KEY), (about, "dim"))
+        self.query_one("#offer", Text).show_if_any(note)
+
+    def _value(self, id: str) -> str:
+        field = self.query_one(f"#{id}")
+        assert isinstance(field, Input | Select)
+        return str(field.value).strip()
+
+    @on(Select.Changed, "#kind")
+    def _show_kind(self, event: Select.Changed) -> None:
+        kind = str(event.value)
+        for each in _KINDS:
+            self.query(f".{each}").set(display=each == kind)
+        self.query_one(EngineFields).plan_for(words=kind == "word")
+        self.query_one("#mode", Select).set_options(
+            _WORD_MODES if kind == "word" else _PASSAGE_MODES
+        )
+        self.query_one(".problem").display = False
+        self.set_focus(self.query_one("#target" if kind == "word" else f"#{kind}"))
+
+    def action_next_kind(self) -> None:
+        kinds = list(_KINDS)
+        following = kinds[(kinds.index(self._value("kind")) + 1) % len(kinds)]
+        self.query_one("#kind", Select).value = following
+
+    @on(Input.Submitted)
+    @on(Button.Pressed)
+    def action_begin(self) -> None:
+        try:
+            if self.is_active:
+                self.app.open(self._launch())
+        except PcqprError as error:
+            self.query_one(".problem", Text).show_if_any(plain(f"✗ {error}"))
+
+    def _launch(self) -> Launch:
+        value, mode = self._value, self._value("mode")
+        partner: Partner = "self" if mode == "self" else "person"
+        settings = replace(self.query_one(EngineFields).chosen(), partner=partner)
+        tutor = mode == "tutor"
+        if value("kind") == "word":
+            return Chat(
+                WordGoal(value("target"), mode == "elicit"), settings, value("opener") or None
+            )
+        if value("kind") == "lesson":
+            return Chat(read_lesson(typed_path(value("lesson"))), settings, show_answers=tutor)
+        passage = read_passage(typed_path(value("passage")))
+        history = read_history(typed_path(value("history"))) if value("history") else ()
+        if not (value("question") or value("answer")):
+            return PickConclusion(passage, history, settings, tutor)
+        goal = Conclusion(passage, Pair(value("question"), value("answer")), history)
+        return Chat(goal, settings, show_answers=tutor)
+
+    @on(SessionList.OptionSelected, "SessionList")
+    def _replay(self, event: SessionList.OptionSelected) -> None:
+        assert isinstance(event.control, SessionList)
+        example = event.control.id == "examples"
+        with self.app.reporting():
+            session = read_session(event.control.entries[event.option_index].path)
+            self.app.open(Replay(session, show_answers=example))
+
+    def action_resume(self) -> None:
+        if entry := self.query_one("#recent", SessionList).selected:
+            with self.app.reporting():
+                resume(self.app, read_session(entry.path))
+
+    def action_browse(self) -> None:
+        self.app.push_screen(BrowserScreen())

@@ -1,0 +1,1 @@
+"""Parts of screens. They draw what they are given, and never call a model."""

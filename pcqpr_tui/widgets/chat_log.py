@@ -1,0 +1,160 @@
+"""The conversation itself."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
+from textual.content import Content
+
+from pcqpr.events import Finished, GoalChanged, NoteAdded, Said, Speaker
+from pcqpr.goals import WordGoal
+from pcqpr.text.words import find
+from pcqpr_tui.scene import Entry
+from pcqpr_tui.widgets.text import SPEAKER_STYLES, SUBGOAL, TARGET, Text, counted, plain
+
+_PAGE = 20
+_VERDICTS = {
+    "right": ("  ✓ right", "$success"),
+    "wrong": ("  ✗ not quite", "$error"),
+    "unknown": ("  ? not known", "$warning"),
+}
+
+
+@dataclass(frozen=True)
+class Voices:
+    """How lines are drawn."""
+
+    partner: str
+    marked: bool
+    """Whether goal words are highlighted, which takes a dictionary that is slow to load."""
+
+    def name(self, speaker: Speaker) -> Content:
+        return plain("Guide" if speaker == "guide" else self.partner, SPEAKER_STYLES[speaker])
+
+
+def ending(finished: Finished) -> Content:
+    turns = counted(finished.turns, "turn")
+    if finished.achieved:
+        return plain(f"✓ Arrived in {turns}", "bold $success")
+    return plain(f"✗ Not reached in {turns}", "bold $warning")
+
+
+def utterance(line: Said, target: str, marked: bool = True) -> Content:
+    text = plain(line.text)
+    for phrase, style in ((line.subgoal, SUBGOAL), (target, TARGET)) if marked else ():
+        for start, end in find(phrase, text.plain):
+            text = text.stylize(style, start, end)
+    return text
+
+
+@lru_cache(maxsize=256)
+def _drawn(entry: Entry, voices: Voices) -> tuple[Content, Content]:
+    target = entry.goal.target if isinstance(entry.goal, WordGoal) else ""
+    match entry.event:
+        case Said() as line:
+            text = utterance(line, target, voices.marked and bool(target))
+            if line.verdict and voices.partner == "You":
+                text += plain(*_VERDICTS[line.verdict])
+            return voices.name(line.speaker), text
+        case Finished() as finished:
+            return Content(), ending(finished)
+        case NoteAdded(note):
+            return plain("Note", "dim"), plain(note, "dim italic")
+        case GoalChanged(goal):
+            named = f": {goal.target}" if isinstance(goal, WordGoal) and not goal.elicit else ""
+            return Content(), plain(f"◎ New goal{named}", "$accent")
+
+
+class Line(HorizontalGroup):
+    DEFAULT_CSS = """
+    Line {
+        margin-top: 1;
+        & > .who { width: 9; }
+        & > .what { width: 1fr; }
+    }
+    """
+
+    def __init__(self, id: str | None = None) -> None:
+        self._who, self._what = Text(classes="who"), Text(classes="what")
+        super().__init__(self._who, self._what, id=id)
+
+    def draw(self, who: Content, what: Content) -> None:
+        self.display = bool(what)
+        self._who.show(who)
+        self._what.show(what)
+
+
+class ChatLog(VerticalScroll, can_focus=False):
+    """Holds only the latest lines until the user scrolls up, so a long talk opens at once."""
+
+    DEFAULT_CSS = """
+    ChatLog {
+        padding-left: 2;
+        scrollbar-gutter: stable;
+        & > * { padding-right: 1; }
+        #earlier { color: $text-muted; text-align: center; }
+    }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._entries: list[Entry] = []
+        self._voices = Voices("", False)
+        self._pages = 1
+        self._earlier = Text(id="earlier")
+        self._said = VerticalGroup()
+        self._lines: list[Line] = []
+        self.coming = Line("coming")
+        """The line in the making, or what went wrong with it."""
+
+    def compose(self) -> ComposeResult:
+        yield from (self._earlier, self._said, self.coming)
+
+    @property
+    def _hidden(self) -> int:
+        return max(0, len(self._entries) // _PAGE - self._pages) * _PAGE
+
+    def draw(self, entries: list[Entry], voices: Voices) -> None:
+        if (entries, voices) == (self._entries, self._voices):
+            return
+        if entries != self._entries:
+            self.follow()
+        self._entries, self._voices = list(entries), voices
+        self._fill()
+
+    def follow(self) -> None:
+        self.scroll_end(animate=False)
+
+    def draw_coming(self, who: Content, what: Content) -> None:
+        if self.is_vertical_scroll_end and what:
+            self.follow()
+        self.coming.draw(who, what)
+
+    def on_resize(self) -> None:
+        self.follow()
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self.reach_back()
+
+    def reach_back(self) -> None:
+        """At the top, bring in earlier lines and stay on the same one."""
+        if self.scroll_y == 0 and self._hidden:
+            below = self.max_scroll_y
+            self._pages += 1
+            self._fill()
+            self.call_after_refresh(
+                lambda: self.scroll_to(y=self.max_scroll_y - below, animate=False)
+            )
+
+    def _fill(self) -> None:
+        shown = self._entries[self._hidden :]
+        self._earlier.show_if_any(Content(f"↑ {self._hidden:,} earlier" if self._hidden else ""))
+        new = [Line() for _ in shown[len(self._lines) :]]
+        self._lines += new
+        for line, entry in zip(self._lines, shown, strict=False):
+            line.draw(*_drawn(entry, self._voices))
+        for spare in self._lines[len(shown) :]:
+            spare.display = False
+        self._said.mount_all(new)

@@ -1,0 +1,107 @@
+"""The rows of a form that choose a planner and a model."""
+
+from dataclasses import dataclass, replace
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import VerticalGroup
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import Select
+
+from pcqpr.errors import InputError
+from pcqpr.planners import CONCLUSION_PLANNERS, WORD_PLANNERS
+from pcqpr.settings import DEFAULT_MODEL, Settings
+from pcqpr_tui.widgets.fields import Field, Row, choice
+from pcqpr_tui.widgets.text import plain
+
+_ABOUT = {
+    "auto": "picks the planner each turn",
+    "predes": "follows a chain of subgoals",
+    "pcqpr": "searches, with reflection",
+}
+_SOURCES = [
+    ("Embedded, runs here with no key", "embedded"),
+    ("Ollama", "ollama"),
+    ("Another model", "other"),
+]
+
+
+def _source(model: str) -> str:
+    if model == DEFAULT_MODEL:
+        return "embedded"
+    return "ollama" if model.startswith(("ollama/", "ollama_chat/")) else "other"
+
+
+class EngineFields(VerticalGroup):
+    @dataclass
+    class OllamaChosen(Message):
+        """The screen is to answer with `offer_ollama`."""
+
+        fields: "EngineFields"
+        api_base: str | None
+
+    def __init__(self, settings: Settings, *, words: bool) -> None:
+        super().__init__()
+        self._settings = settings
+        self._words = words
+        self._given = _source(settings.model)
+
+    def compose(self) -> ComposeResult:
+        given = self._settings
+        other = self._given == "other"
+        planners, planner = self._planners(given.planner)
+        yield Row("Planner", choice(planners, planner, id="planner"))
+        yield Row("Model", choice(_SOURCES, self._given, id="source"))
+        yield Row("Name", choice([("Asking Ollama…", "")], "", id="installed"), "ollama")
+        hint = "openai/gpt-4o-mini, local/FOLDER, …"
+        yield Row("Name", Field(given.model if other else "", hint, id="model"), "other")
+        server = given.api_base if other else None
+        yield Row("Server", Field(server or "", "Only for a server of your own", id="url"), "other")
+
+    def plan_for(self, *, words: bool) -> None:
+        self._words = words
+        select = self.query_one("#planner", Select)
+        planners, planner = self._planners(str(select.value))
+        select.set_options(planners)
+        select.value = planner
+
+    def offer_ollama(self, models: list[str]) -> None:
+        select = self.query_one("#installed", Select)
+        names = [name if _source(name) == "ollama" else f"ollama/{name}" for name in models]
+        if self._given == "ollama":
+            names = list(dict.fromkeys([self._settings.model, *names]))
+        options = [(plain(name.partition("/")[2]), name) for name in names]
+        select.set_options(options or [(plain("No models found"), "")])
+
+    def chosen(self) -> Settings:
+        source = self.query_one("#source", Select).value
+        model, api_base = DEFAULT_MODEL, None
+        if source == "other":
+            model = self.query_one("#model", Field).value.strip()
+            api_base = self.query_one("#url", Field).value.strip() or None
+        elif source == "ollama":
+            model, api_base = str(self.query_one("#installed", Select).value), self._ollama_address
+            if not model:
+                raise InputError("choose one of Ollama's models, or another model")
+        planner = str(self.query_one("#planner", Select).value)
+        return replace(self._settings, planner=planner, model=model, api_base=api_base)
+
+    @property
+    def _ollama_address(self) -> str | None:
+        """A configured address belongs to the configured model alone."""
+        return self._settings.api_base if self._given == "ollama" else None
+
+    def _planners(self, wanted: str) -> tuple[list[tuple[Content, str]], str]:
+        names = list(WORD_PLANNERS if self._words else CONCLUSION_PLANNERS)
+        if ":" in self._settings.planner:
+            names.append(self._settings.planner)
+        options = [(plain(n) + plain(f"  {_ABOUT.get(n, '')}", "dim"), n) for n in names]
+        return options, wanted if wanted in names else "auto"
+
+    @on(Select.Changed, "#source")
+    def _show_rows(self, event: Select.Changed) -> None:
+        for source in ("ollama", "other"):
+            self.query(f".{source}").set(display=event.value == source)
+        if event.value == "ollama":
+            self.post_message(self.OllamaChosen(self, self._ollama_address))

@@ -1,0 +1,151 @@
+"""Two views of a search: its candidates by UCB, and its whole tree."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from pcqpr.events import Score
+from pcqpr.text.words import one_line
+from pcqpr_tui.learner import Veil
+from pcqpr_tui.scene import Node, Search, by_ucb
+from pcqpr_tui.widgets.text import hanging, plain, stacked
+
+_COLUMNS = "{:>6}{:>8}{:>9}{:>7}".format
+_NUMBERS_WIDTH = len(_COLUMNS(*"    "))
+Rows = Iterator[tuple[int, Content]]
+
+
+def move_text(node: Node, veil: Veil) -> Content:
+    """A move, with the subgoal that it aims at or the answer that it expects."""
+    move = node.move
+    aim = veil.cover(move.subgoal) if veil.down else move.answer or move.subgoal
+    text = plain(veil.cover(one_line(move.text)), "italic" if move.guess else "")
+    return text + plain(aim and f"  → {one_line(aim)}", "$secondary")
+
+
+def _number(value: float) -> str:
+    return f"{value:.2f}" if math.isfinite(value) else "∞"
+
+
+class NodeList(OptionList):
+    """The highlight stays on its node while the rows are reordered."""
+
+    DEFAULT_CSS = """
+    NodeList {
+        height: 1fr;
+        background: transparent;
+        scrollbar-gutter: stable;
+        &:focus { background-tint: transparent; }
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "Say this one")]
+
+    @dataclass
+    class Chosen(Message):
+        node: int
+
+    def __init__(self) -> None:
+        super().__init__(compact=True)
+        self._search: Search | None = None
+        self._rows: list[tuple[int, Content]] = []
+
+    def rows(self, search: Search, veil: Veil, width: int) -> Rows:
+        raise NotImplementedError
+
+    @property
+    def selected(self) -> int | None:
+        return None if self.highlighted is None else self._rows[self.highlighted][0]
+
+    def draw(self, search: Search, veil: Veil, width: int) -> None:
+        rows = list(self.rows(search, veil, width))
+        if rows == self._rows and search is self._search:
+            return
+        kept, scrolled = (self.selected, self.scroll_y) if search is self._search else (None, 0)
+        self._search, self._rows = search, rows
+        ids = [node for node, _ in rows]
+        with self.prevent(OptionList.OptionHighlighted):
+            self.set_options(Option(content) for _, content in rows)
+            self.scroll_y = scrolled
+            if kept in ids:
+                self.highlighted = ids.index(kept)
+            elif search.chosen and search.chosen.id in ids:
+                self.highlighted = ids.index(search.chosen.id)
+
+    def on_focus(self) -> None:
+        if self.highlighted is None:
+            self.action_first()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.chain == 2:
+            self.action_choose()
+
+    def action_choose(self) -> None:
+        if self.selected is not None:
+            self.post_message(self.Chosen(self.selected))
+
+
+def _mark(search: Search, node: Node) -> Content:
+    chosen = search.chosen is not None and search.chosen.id == node.move.id
+    return plain("✓ ", "bold $success") if chosen else plain("· ", "dim")
+
+
+class CandidateList(NodeList):
+    @staticmethod
+    def heading(width: int) -> Content:
+        return plain(_COLUMNS("UCB", "━reward", "╌explore", "visits").rjust(width), "dim")
+
+    def rows(self, search: Search, veil: Veil, width: int) -> Rows:
+        scores = (node.score for node in search.candidates)
+        scale = max([1.0, *(score.ucb for score in scores if math.isfinite(score.ucb))])
+        for node in by_ucb(search.candidates):
+            score = node.score
+            text = move_text(node, veil)
+            if search.chosen and search.chosen.id == score.id:
+                text = text.stylize("bold") + plain("  your choice" * search.chosen.by_user, "dim")
+            numbers = _COLUMNS(
+                *map(_number, (score.ucb, score.reward, score.exploration)), score.visits
+            )
+            bars = _bars(score, scale, max(4, width - _NUMBERS_WIDTH - 2))
+            figures = Content.assemble("  ", bars, numbers[:6], (numbers[6:], "dim"))
+            yield score.id, stacked([hanging(_mark(search, node), text, width), figures])
+
+
+def _bars(score: Score, scale: float, width: int) -> Content:
+    def cells(value: float) -> int:
+        return round(max(0.0, min(1.0, value / scale)) * width)
+
+    reward = cells(score.reward)
+    exploration = max(0, cells(score.ucb) - reward)
+    return Content.assemble(
+        ("━" * reward, "$primary"),
+        ("╌" * exploration, "$accent"),
+        " " * (width - reward - exploration),
+    )
+
+
+class TreeList(NodeList):
+    @staticmethod
+    def heading(width: int) -> Content:
+        return plain("~ a guess at the reply".ljust(width - 13) + "reward visits", "dim")
+
+    def rows(self, search: Search, veil: Veil, width: int) -> Rows:
+        def branch(node: Node, lead: Content, indent: str) -> Rows:
+            text = lead + plain("~ " * node.move.guess, "dim") + move_text(node, veil)
+            numbers = plain(f"{node.score.reward:6.2f}{node.score.visits:5}", "dim")
+            yield node.move.id, text.truncate(width - 11, ellipsis=True, pad=True) + numbers
+            children = [] if veil.down else by_ucb(node.children)
+            for child in children:
+                last = child is children[-1]
+                joint = plain(indent + ("└ " if last else "├ "), "dim")
+                yield from branch(child, joint, indent + ("  " if last else "│ "))
+
+        for root in by_ucb(search.candidates):
+            yield from branch(root, _mark(search, root), "  ")
