@@ -32,15 +32,16 @@ def concurrency(folder, options):
     cases = made_up(options.cases)
     with LoopbackServer(delay=options.delay) as server:
         choices = {"model": "openai/loopback", "api_base": server.url, "planner": options.planner}
-        pcqpr.plan("pizza", "Hello!", **choices)  # loading is not timed
 
         def timed(name, **how):
-            began = time.perf_counter()
+            times = []  # the first report comes once the models are loaded
+            how["on_progress"] = lambda _: times.append(time.perf_counter())
             tally = pcqpr.selfplay(cases, folder / name, **how, **choices)
             if tally.failed:
                 raise SystemExit(f"{tally.failed} cases failed: {tally.last_error}")
-            return time.perf_counter() - began, tally.usage.calls
+            return times[-1] - times[0], tally.usage.calls
 
+        pcqpr.plan("pizza", "Hello!", **choices)  # the first call imports the client
         together, calls = timed("together.jsonl", jobs=options.jobs)
         sample, sample_calls = timed("alone.jsonl", jobs=1, limit=options.alone)
     alone = sample * calls / sample_calls

@@ -1,4 +1,4 @@
-"""Files with one JSON object on each line."""
+"""Files of JSON objects, usually one on each line."""
 
 import json
 from collections.abc import Iterator
@@ -25,6 +25,23 @@ def objects_in(text: str, path: Path) -> Iterator[tuple[int, Row]]:
         yield number, value
 
 
+def records_in(text: str, path: Path) -> Iterator[tuple[str, Row]]:
+    """Each object with its place, whether they are on lines, in a list, or there is just one."""
+    try:
+        document = json.loads(text) if text.strip() else []
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply") from None
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            raise InputError(f"{path}, line {error.lineno}: broken JSON ({error.msg})") from None
+        yield from ((f"{path}, line {number}", row) for number, row in objects_in(text, path))
+    else:
+        if isinstance(document, list):
+            yield from ((f"{path}, item {n}", row) for n, row in enumerate(document, 1))
+        else:
+            yield (str(path) if "\n" in text.strip() else f"{path}, line 1"), document
+
+
 def without_torn_end(text: str, first_keys: tuple[str, ...]) -> tuple[str, bool]:
     """The text less a last line that a kill cut short, and whether there was one.
 
@@ -35,6 +52,7 @@ def without_torn_end(text: str, first_keys: tuple[str, ...]) -> tuple[str, bool]
     if last and any(start.startswith(last[: len(start)]) for start in starts):
         try:
             json.loads(last)
-        except (ValueError, RecursionError):
-            return whole, True
+        except (ValueError, RecursionError) as error:
+            if "Extra data" not in str(error):
+                return whole, True
     return text.rstrip("\0"), text.endswith("\0")

@@ -12,7 +12,7 @@ PASSAGE = (
 HISTORY = Pair("What did Ann leave?", "the office")
 WHEN, WHO = Pair("When did Ann leave?", "at noon"), Pair("Who did Ann meet?", "Tom")
 FINAL = Pair("Where did Ann and Tom eat?", "the harbour")
-SMOOTH = ["How was work this morning?", "Long, until lunch at the office.", "My lunch was pizza."]
+SMOOTH = ["How was the office?", "I had lunch at work.", "My lunch was pizza."]
 
 
 class FakeJudges:

@@ -30,6 +30,7 @@ def read(tmp_path):
         "My cases\n\nOpener\tTarget word\n" + CLEAN,
         "\n  hi , how are you ? \t pizza \t\n\t\t\n# a remark\ngood; and you\t\tice cream",
         '"hi , how are you ?" , "pizza"\ngood; and you,ice cream\n',
+        'opener,target\n"hi ,\nhow are you ?",pizza\ngood; and you,ice cream\n',
         'sep=;\nhi , how are you ?;pizza\n"good; and you";ice cream\n',
         'id,target,first_utterance\n1,pizza,"hi , how are you ?"\n2,ice cream,good; and you\n',
         '{"opener": "hi , how are you ?", "target": "pizza"}\n\n'
@@ -71,7 +72,7 @@ def test_a_stray_quote_stays_in_its_line(read):
         ("pizza\thow are you ?\n", "line 1: .* the opener comes first"),
         ("opener,target\nhi, there,cat\n", "line 2: found 3 columns"),
         ('{"opener": "hi", "target": "cat"}\n{"opener": "hi"\n', "line 2: this is not a line"),
-        ('{"opener": "hi", "target": 7}', "case 1: a field is empty or of the wrong type"),
+        ('{"opener": "hi", "target": 7}', "line 1: a field is empty or of the wrong type"),
         ('{"data": [{"story": "x"}]}', "conversation 1: 'questions' is missing"),
         ('{"data": [\n{"story"', "line 2: broken JSON"),
     ],

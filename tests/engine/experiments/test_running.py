@@ -9,9 +9,11 @@ import pcqpr
 from pcqpr.errors import InputError, ModelError, PcqprError
 from pcqpr.events import Usage
 from pcqpr.experiments.cases import Case
+from pcqpr.experiments.running import lanes
 from pcqpr.experiments.running.lanes import processes_for, worker_lanes
 from pcqpr.experiments.running.player import Player
 from pcqpr.goals import Conclusion, Pair
+from pcqpr.progress import quiet
 from pcqpr.sessions.reader import read_session
 from pcqpr.settings import Settings
 from tests.fakes import ScriptedModel, scripted_toolkit
@@ -227,6 +229,21 @@ def test_processes_are_bounded_by_cores_cases_and_memory():
     assert processes_for(20, 64, 100, 1) == 2
     assert processes_for(1000, 64, 10, 3) == 3
     assert processes_for(1, 64, 0, 3) == 1
+
+
+@pytest.mark.parametrize(("jobs", "here", "workers"), [(None, 2, 3), (1, None, 0), (2, 4, 1)])
+async def test_the_local_models_processes_share_the_cores(monkeypatch, jobs, here, workers):
+    loaded = []
+
+    async def load(player, case, threads, report):
+        loaded.append(threads)
+
+    monkeypatch.setattr(Player, "load", load)
+    monkeypatch.setattr(lanes.loky, "cpu_count", lambda: 8)
+    monkeypatch.setattr(lanes, "BYTES_A_PROCESS", 1)
+    cases = [Case.word(*CASES[0])] * 32
+    async with lanes.lanes_here(Player(Settings()), cases, jobs, quiet) as opened:
+        assert (loaded, len(opened)) == ([here], workers + 1)
 
 
 async def test_a_worker_process_plans_as_this_one_does_and_its_death_is_told():

@@ -54,7 +54,7 @@ def test_an_elicited_word_must_come_from_the_partner_first(score, lines, reached
 def test_jumping_and_echoing_score_badly(score):
     opener = SMOOTH[0]
     smooth = score(word_row("pizza", *SMOOTH))
-    jump = score(word_row("guitar", opener, "Work was long this morning. I love guitars."))
+    jump = score(word_row("guitar", opener, "The office was fine. I love guitars."))
     echo = score(word_row("lunch", opener, opener, f"{opener} Lunch"))
     assert smooth["smoothness"] > 2.5
     assert (smooth["jumps"], smooth["echoes"], smooth["led_in"]) == (0, 0, 1)

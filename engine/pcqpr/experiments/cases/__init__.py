@@ -1,17 +1,16 @@
 """Files of cases: TGCP's openers and targets, and CoQA's and QuAC's conversations."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from pcqpr.errors import InputError
-from pcqpr.experiments.cases.case import Case
+from pcqpr.experiments.cases.case import Case, reading
 from pcqpr.experiments.cases.conversations import conversation_cases
-from pcqpr.experiments.cases.records import record_cases
+from pcqpr.experiments.cases.records import case_of
 from pcqpr.experiments.cases.table import table_cases
-from pcqpr.experiments.jsonl import objects_in
+from pcqpr.experiments.jsonl import records_in
 from pcqpr.text.files import read_text
 
 MAX_BYTES = 500_000_000
@@ -23,7 +22,8 @@ def read_cases(path: Path) -> tuple[list[Case], Counter[str]]:
     """The cases in a file, and how many were left out for each reason."""
     text = read_text(path, max_bytes=MAX_BYTES)
     left_out: Counter[str] = Counter()
-    if "".join(text[:200].split()).startswith(("{", "[{", "[]")):
+    opening = "".join(text[:200].split())
+    if path.suffix.lower() in (".json", ".jsonl") or opening.startswith(("{", "[{")):
         cases = distinct(_json_cases(text, path, left_out))
     else:
         cases = distinct(table_cases(text, path))
@@ -49,15 +49,9 @@ def distinct(cases: Iterable[Case]) -> list[Case]:
 
 
 def _json_cases(text: str, path: Path, left_out: Counter[str]) -> Iterable[Case]:
-    try:
-        document = json.loads(text)
-    except RecursionError:
-        raise InputError(f"{path} is nested too deeply to hold cases") from None
-    except json.JSONDecodeError as error:
-        if error.msg != "Extra data":
-            raise InputError(f"{path}, line {error.lineno}: broken JSON ({error.msg})") from None
-        return record_cases((f"{path}, line {n}", row) for n, row in objects_in(text, path))
-    if isinstance(document, dict) and "data" in document:
-        return conversation_cases(document["data"], path, left_out)
-    records = document if isinstance(document, list) else [document]
-    return record_cases((f"{path}, case {n}", record) for n, record in enumerate(records, 1))
+    for place, record in records_in(text, path):
+        if isinstance(record, dict) and "data" in record:
+            yield from conversation_cases(record["data"], path, left_out)
+        else:
+            with reading(place):
+                yield case_of(record)

@@ -1,19 +1,12 @@
 """Cases written as JSON objects."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable
 
 from pcqpr.errors import InputError
-from pcqpr.experiments.cases.case import Case, reading
+from pcqpr.experiments.cases.case import Case
 from pcqpr.experiments.cases.table import columns_of
 from pcqpr.goals import Conclusion, Pair
 from pcqpr.results import SEPARATOR, Row
-
-
-def record_cases(records: Iterable[tuple[str, Any]]) -> Iterator[Case]:
-    for place, record in records:
-        with reading(place):
-            yield case_of(record)
 
 
 def case_of(record: Row) -> Case:

@@ -34,9 +34,12 @@ async def lanes_here(
 ) -> AsyncIterator[list[Lane]]:
     own = player.model is not None or player.tools is not None
     if own or not player.settings.local:
-        tools = await player.load(cases[0], None, report)
         # Nothing is known about how many calls at once a model of one's own can take.
-        yield [partial(player.play, tools=tools)] * (jobs or (1 if own else REMOTE_JOBS))
+        jobs = jobs or (1 if own else REMOTE_JOBS)
+        # Many cases keep the cores busy, and the embedder's threads would only wait for each other.
+        embedder_only = not (player.settings.partner_model or "").startswith("local/")
+        tools = await player.load(cases[0], 1 if jobs > 1 and embedder_only else None, report)
+        yield [partial(player.play, tools=tools)] * jobs
         return
     cores = loky.cpu_count()
     if jobs is None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from pcqpr.errors import InputError
 from pcqpr.experiments.cases.case import digest, reading
 from pcqpr.experiments.cases.records import case_of, pairs_from, utterances_of
-from pcqpr.experiments.jsonl import MAX_BYTES, objects_in, without_torn_end
+from pcqpr.experiments.jsonl import MAX_BYTES, records_in, without_torn_end
 from pcqpr.goals import Goal, Pair, WordGoal
 from pcqpr.results import Row
 from pcqpr.text.files import read_text
@@ -75,13 +75,13 @@ def read_results(path: Path) -> Results:
     text, torn = without_torn_end(read_text(path, max_bytes=MAX_BYTES), ())
     if torn:
         results.notes.append("its last line is torn, and was left out")
-    plans: dict[object, Plan] = {}
-    for number, row in objects_in(text, path):
-        with reading(f"{path}, line {number}"):
+    plans: dict[str, Plan] = {}
+    for place, row in records_in(text, path):
+        with reading(place):
             # A later try at a case replaces a failure. Any other row counts for itself.
             name = str(row.get("id"))
             again = name not in plans or plans[name].failed
-            plans[name if "run_seed" in row and again else number] = _plan(row)
+            plans[name if "run_seed" in row and again else place] = _plan(row)
             named = (row.get("settings") or {}) | row
             for key in ("planner", "model", "embedding_model"):
                 if named.get(key):
