@@ -8,6 +8,7 @@ from typing import Protocol
 
 from pcqpr.conversation import Conversation
 from pcqpr.errors import InputError, PcqprError
+from pcqpr.events import Event, Said
 from pcqpr.goals import Goal, checked
 from pcqpr.settings import Partner, Settings
 from pcqpr_tui.jobs import explained
@@ -67,6 +68,10 @@ class Driver:
         """Wait until nothing is in progress, thinking ahead included."""
         while tasks := [task for task in (self._work, self._ahead) if task and not task.done()]:
             await asyncio.wait(tasks)
+
+    def observe(self, event: Event) -> None:
+        if isinstance(event, Said):
+            self.unsaid = ""
 
     def proceed(self) -> None:
         """Start, retry or unpause."""
@@ -164,7 +169,6 @@ class Driver:
                 # The last message was never answered, so this one adds to it.
                 text = self.unsaid = f"{talk.undo()}\n{text}"
             await talk.say(text)
-            self.unsaid = ""
         # A person gets a reply even after the end; a self-conversation stops there.
         while not talk.awaits_person:
             if not self.with_person and (self.paused or talk.transcript.finished):

@@ -58,7 +58,7 @@ class Resources:
 
     @property
     def lacks_graph(self) -> bool:
-        tools = self._loading and self._loading.value
+        tools = self._loading.value if self._loading else None
         return tools is not None and tools.graph is None
 
     async def install_graph(self) -> "Graph":

@@ -19,12 +19,11 @@ from pcqpr_tui.shipping import shipped
 DEFAULT_THEME = "dusk"
 COLOURS = "primary secondary accent success warning error foreground background surface panel"
 
-# A terminal may be light or dark, so these use reversed text and the one grey that shows on both.
+# A terminal may be light or dark, so these use bold text and the one grey that shows on both.
 _IN_TERMINAL_COLOURS = {
     "ansi-background": "ansi_default",
     "ansi-foreground": "ansi_default",
-    "block-cursor-background": "ansi_default",
-    "block-cursor-text-style": "reverse",
+    "block-cursor-background": "ansi_bright_black",
     "block-cursor-blurred-text-style": "bold",
     "border": "ansi_blue",
     "border-blurred": "ansi_bright_black",
@@ -82,6 +81,8 @@ def apply_themes(app: App[Any]) -> None:
     A faulty file is reported and passed over.
     """
 
+    current = "terminal" if app.no_color else DEFAULT_THEME
+
     def warn(error: PcqprError) -> None:
         app.notify(printable(str(error)), severity="warning", timeout=12, markup=False)
 
@@ -100,7 +101,6 @@ def apply_themes(app: App[Any]) -> None:
                 app.register_theme(read_theme(path))
             except InputError as error:
                 warn(error)
-    current = "terminal" if app.no_color else DEFAULT_THEME
     try:
         wanted = load_config().theme
         if wanted and wanted not in app.available_themes:

@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from pcqpr.conversation import Conversation
 from pcqpr.errors import InputError, PcqprError
-from pcqpr.events import Drafting, Event, Finished, Speaker
+from pcqpr.events import Event, Finished, Speaker
 from pcqpr.goals import WordGoal
 from pcqpr.planners import planner_path
 from pcqpr.sessions.reader import events_until, read_session
@@ -23,7 +23,7 @@ from pcqpr_tui.scene import Scene
 from pcqpr_tui.screens.dialogs import ask, ask_for_pair
 from pcqpr_tui.screens.filing import ask_to_export
 from pcqpr_tui.screens.page import INSTALL_GRAPH
-from pcqpr_tui.screens.talk import TalkScreen
+from pcqpr_tui.screens.talk import FOLD, TalkScreen
 from pcqpr_tui.widgets.fields import Composer
 from pcqpr_tui.widgets.node_lists import NodeList
 from pcqpr_tui.widgets.text import KEY, plain
@@ -37,6 +37,7 @@ class ChatScreen(TalkScreen):
         Binding("space", "pause", "Pause/go", tooltip="Pause a self-conversation, or go on"),
         Binding("right", "step", "Step", tooltip="Have a self-conversation say one line"),
         Binding("t", "take_over", "Take over", tooltip="Speak for the partner yourself"),
+        FOLD,
         Binding("ctrl+s", "take_best", "Take best", tooltip="Stop, and say the best move so far"),
         Binding(
             "ctrl+l", "think_longer", "Longer", tooltip="Think longer, now or about the last line"
@@ -59,7 +60,8 @@ class ChatScreen(TalkScreen):
         self._goal = launch.goal if isinstance(launch, Chat) else launch.session.goal
         planner_path(settings.planner, self._goal)
         self._past: list[Event] = []
-        opener, show_answers = None, False
+        opener: str | None = None
+        show_answers = False
         match launch:
             case Chat(opener=opener, show_answers=show_answers):
                 self._recorder = Recorder(self._goal, settings, launch.save)
@@ -72,7 +74,6 @@ class ChatScreen(TalkScreen):
         self.driver = Driver(self._begin, settings, self, opener)
         self._composer = Composer()
         self._recap_due = False
-        self._unsaved = False
         self._keys: list[bool | None] = []
 
     def controls(self) -> Widget:
@@ -109,13 +110,11 @@ class ChatScreen(TalkScreen):
         self.scene.apply(event)
         self._recap_due |= isinstance(event, Finished)
         self.redraw_soon()
-        if not isinstance(event, Drafting):
-            try:
-                self._recorder(event)
-            except PcqprError as error:
-                if not self._unsaved:
-                    self.app.warn(f"{error}. Saving is tried again after each line.")
-                self._unsaved = True
+        self.driver.observe(event)
+        try:
+            self._recorder(event)
+        except PcqprError as error:
+            self.app.warn(f"{error}. Saving is tried again after each line.")
 
     # What the driver tells
 
@@ -238,11 +237,12 @@ class ChatScreen(TalkScreen):
     def _choose(self, event: NodeList.Chosen) -> None:
         talk = self.driver.conversation
         with self.app.reporting():
-            if self.scene.search.nodes[event.node].move.parent is not None:
+            if event.search.nodes[event.node].move.parent is not None:
                 raise InputError("only a move at the top of the tree can be said next")
-            if talk and self.driver.busy and self.scene.undecided:
+            current = event.search is self.scene.search
+            if current and talk and self.driver.busy and self.scene.undecided:
                 talk.prefer(event.node)
-            elif self._just_searched and not self.driver.unsaid:
+            elif current and self._just_searched and not self.driver.unsaid:
                 self.driver.swap(event.node)
             else:
                 raise InputError("these candidates are no longer on offer")

@@ -60,8 +60,8 @@ class RecapScreen(Dialog):
                     line.draw(label, text)
                     yield line
             with Horizontal(classes="buttons"):
-                for place, label in enumerate(self._choices):
-                    yield Button(label, "default" if place else "primary", name=label, compact=True)
+                for place, way in enumerate(self._choices):
+                    yield Button(way, "default" if place else "primary", name=way, compact=True)
 
     def _words(self, goal: WordGoal) -> Rows:
         lines = self._talk.lines[self._talk.start :]
@@ -86,7 +86,7 @@ class RecapScreen(Dialog):
             yield plain("Path", "dim"), stacked(asked)
             return
         results = outcomes(lines)
-        count = Counter(outcome.result for outcome in results)
+        count = Counter[str](outcome.result for outcome in results)
         score = "{knew} known, {learnt} learnt after a hint, {missed} missed".format_map(count)
         yield plain("Answers", "dim"), plain(score)
         for outcome in results:

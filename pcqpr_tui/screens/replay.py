@@ -11,7 +11,7 @@ from textual.widget import Widget
 from pcqpr_tui.launch import Replay
 from pcqpr_tui.playhead import Playhead
 from pcqpr_tui.screens.filing import ask_to_branch, ask_to_export
-from pcqpr_tui.screens.talk import TalkScreen
+from pcqpr_tui.screens.talk import FOLD, TalkScreen
 from pcqpr_tui.widgets.text import plain
 from pcqpr_tui.widgets.timeline import Timeline
 
@@ -25,6 +25,7 @@ class ReplayScreen(TalkScreen):
         Binding("space", "play", "Play/pause", tooltip="Play or pause"),
         Binding("right", "turn(1)", "Turn", key_display="← →", tooltip="Step by turn"),
         Binding("left", "turn(-1)", show=False),
+        FOLD,
         Binding("full_stop", "event(1)", "Event", key_display=", .", tooltip="Step by event"),
         Binding("comma", "event(-1)", show=False),
         Binding("plus", "speed(2)", "Speed", key_display="- +", tooltip="Change speed"),
@@ -91,6 +92,9 @@ class ReplayScreen(TalkScreen):
     @on(Timeline.Sought)
     def _sought(self, event: Timeline.Sought) -> None:
         self._go(event.position)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "choose" and super().check_action(action, parameters)
 
     def action_play(self) -> None:
         was_playing = self.playing

@@ -23,7 +23,7 @@ from pcqpr_tui.screens.filing import resume
 from pcqpr_tui.screens.page import INSTALL_GRAPH, Page
 from pcqpr_tui.shipping import shipped
 from pcqpr_tui.widgets.engine_fields import EngineFields
-from pcqpr_tui.widgets.fields import Field, PathField, Row, choice, typed_path
+from pcqpr_tui.widgets.fields import Choice, Field, PathField, Row, typed_path
 from pcqpr_tui.widgets.job_bar import JobBar
 from pcqpr_tui.widgets.session_list import SessionList
 from pcqpr_tui.widgets.text import KEY, Text, heading, plain
@@ -65,7 +65,7 @@ class StartScreen(Page):
         with Vertical(id="sheet"):
             with VerticalScroll(id="form", classes="box", can_focus=False) as form:
                 form.border_title = "New conversation"
-                yield Row("Lead to", choice([(v, k) for k, v in _KINDS.items()], "word", id="kind"))
+                yield Row("Lead to", Choice([(v, k) for k, v in _KINDS.items()], "word", id="kind"))
                 yield Row("Target", Field("", "Type a word, such as pizzeria", id="target"), "word")
                 yield Row("Opener", Field("", "Optional: the first line", id="opener"), "word")
                 with VerticalGroup(classes="passage"):
@@ -79,7 +79,7 @@ class StartScreen(Page):
                         PathField("", "Optional: a file of Q: and A: lines", id="history"),
                     )
                 yield Row("Lesson", PathField("", "A .toml file", id="lesson"), "lesson")
-                yield Row("Mode", choice(_WORD_MODES, "chat", id="mode"))
+                yield Row("Mode", Choice(_WORD_MODES, "chat", id="mode"))
                 yield EngineFields(self._settings, words=True)
                 with Horizontal(classes="buttons"):
                     yield Text(classes="problem")
@@ -124,9 +124,7 @@ class StartScreen(Page):
         for each in _KINDS:
             self.query(f".{each}").set(display=each == kind)
         self.query_one(EngineFields).plan_for(words=kind == "word")
-        self.query_one("#mode", Select).set_options(
-            _WORD_MODES if kind == "word" else _PASSAGE_MODES
-        )
+        self.query_one("#mode", Choice).refill(_WORD_MODES if kind == "word" else _PASSAGE_MODES)
         self.query_one(".problem").display = False
         self.set_focus(self.query_one("#target" if kind == "word" else f"#{kind}"))
 

@@ -28,13 +28,13 @@ from pcqpr_tui.widgets.passage import Passage
 from pcqpr_tui.widgets.plan_panel import PlanPanel, plan_in_brief
 from pcqpr_tui.widgets.text import Text, plain
 
+FOLD = Binding("ctrl+o", "fold", "Plan", tooltip="Open or fold the plan")
 _SECONDS_BETWEEN_DRAWS = 0.15
 
 
 class TalkScreen(Page):
     CSS_PATH = "talk.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+o", "fold", "Plan", tooltip="Open or fold the plan"),
         Binding("f2", "next_view", "View", tooltip="Show the candidates, tree or reflections"),
         Binding("f4", "copy_reply", "Copy", tooltip="Copy the guide's last line"),
         Binding(
@@ -117,7 +117,7 @@ class TalkScreen(Page):
             self.query_one(Passage).draw(veil.evidence())
         chat = self.query_one(ChatLog)
         chat.draw(scene.entries, self.voices)
-        chat.draw_coming(*self.coming(veil))
+        chat.coming.draw(*self.coming(veil))
         panel = self.query_one(PlanPanel)
         panel.draw(scene, veil)
         brief = Content() if panel.display else plan_in_brief(scene, veil)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
 from textual.content import Content
@@ -76,9 +75,9 @@ class Line(HorizontalGroup):
     }
     """
 
-    def __init__(self, id: str | None = None) -> None:
+    def __init__(self) -> None:
         self._who, self._what = Text(classes="who"), Text(classes="what")
-        super().__init__(self._who, self._what, id=id)
+        super().__init__(self._who, self._what)
 
     def draw(self, who: Content, what: Content) -> None:
         self.display = bool(what)
@@ -93,7 +92,8 @@ class ChatLog(VerticalScroll, can_focus=False):
     ChatLog {
         padding-left: 2;
         scrollbar-gutter: stable;
-        & > * { padding-right: 1; }
+        /* Shorter than the view, an anchored log would sink to the bottom. */
+        #lines { min-height: 100%; padding-right: 1; }
         #earlier { color: $text-muted; text-align: center; }
     }
     """
@@ -106,11 +106,11 @@ class ChatLog(VerticalScroll, can_focus=False):
         self._earlier = Text(id="earlier")
         self._said = VerticalGroup()
         self._lines: list[Line] = []
-        self.coming = Line("coming")
+        self.coming = Line()
         """The line in the making, or what went wrong with it."""
 
     def compose(self) -> ComposeResult:
-        yield from (self._earlier, self._said, self.coming)
+        yield VerticalGroup(self._earlier, self._said, self.coming, id="lines")
 
     @property
     def _hidden(self) -> int:
@@ -120,22 +120,11 @@ class ChatLog(VerticalScroll, can_focus=False):
         if (entries, voices) == (self._entries, self._voices):
             return
         if entries != self._entries:
-            self.follow()
+            self.anchor()
         self._entries, self._voices = list(entries), voices
         self._fill()
 
-    def follow(self) -> None:
-        self.scroll_end(animate=False)
-
-    def draw_coming(self, who: Content, what: Content) -> None:
-        if self.is_vertical_scroll_end and what:
-            self.follow()
-        self.coming.draw(who, what)
-
-    def on_resize(self) -> None:
-        self.follow()
-
-    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+    def on_mouse_scroll_up(self) -> None:
         self.reach_back()
 
     def reach_back(self) -> None:

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
-from textual.content import Content
 from textual.message import Message
 from textual.widgets import Select
 
 from pcqpr.errors import InputError
 from pcqpr.planners import CONCLUSION_PLANNERS, WORD_PLANNERS
 from pcqpr.settings import DEFAULT_MODEL, Settings
-from pcqpr_tui.widgets.fields import Field, Row, choice
+from pcqpr_tui.widgets.fields import Choice, Field, Options, Row
 from pcqpr_tui.widgets.text import plain
 
 _ABOUT = {
@@ -50,10 +49,11 @@ class EngineFields(VerticalGroup):
     def compose(self) -> ComposeResult:
         given = self._settings
         other = self._given == "other"
-        planners, planner = self._planners(given.planner)
-        yield Row("Planner", choice(planners, planner, id="planner"))
-        yield Row("Model", choice(_SOURCES, self._given, id="source"))
-        yield Row("Name", choice([("Asking Ollama…", "")], "", id="installed"), "ollama")
+        planners = self._planners()
+        planner = given.planner if given.planner in (name for _, name in planners) else "auto"
+        yield Row("Planner", Choice(planners, planner, id="planner"))
+        yield Row("Model", Choice(_SOURCES, self._given, id="source"))
+        yield Row("Name", Choice([("Asking Ollama…", "")], "", id="installed"), "ollama")
         hint = "openai/gpt-4o-mini, local/FOLDER, …"
         yield Row("Name", Field(given.model if other else "", hint, id="model"), "other")
         server = given.api_base if other else None
@@ -61,30 +61,27 @@ class EngineFields(VerticalGroup):
 
     def plan_for(self, *, words: bool) -> None:
         self._words = words
-        select = self.query_one("#planner", Select)
-        planners, planner = self._planners(str(select.value))
-        select.set_options(planners)
-        select.value = planner
+        self.query_one("#planner", Choice).refill(self._planners())
 
     def offer_ollama(self, models: list[str]) -> None:
-        select = self.query_one("#installed", Select)
+        select = self.query_one("#installed", Choice)
         names = [name if _source(name) == "ollama" else f"ollama/{name}" for name in models]
         if self._given == "ollama":
             names = list(dict.fromkeys([self._settings.model, *names]))
         options = [(plain(name.partition("/")[2]), name) for name in names]
-        select.set_options(options or [(plain("No models found"), "")])
+        select.refill(options or [(plain("No models found"), "")])
 
     def chosen(self) -> Settings:
-        source = self.query_one("#source", Select).value
+        source = self.query_one("#source", Choice).value
         model, api_base = DEFAULT_MODEL, None
         if source == "other":
             model = self.query_one("#model", Field).value.strip()
             api_base = self.query_one("#url", Field).value.strip() or None
         elif source == "ollama":
-            model, api_base = str(self.query_one("#installed", Select).value), self._ollama_address
+            model, api_base = str(self.query_one("#installed", Choice).value), self._ollama_address
             if not model:
                 raise InputError("choose one of Ollama's models, or another model")
-        planner = str(self.query_one("#planner", Select).value)
+        planner = str(self.query_one("#planner", Choice).value)
         return replace(self._settings, planner=planner, model=model, api_base=api_base)
 
     @property
@@ -92,12 +89,11 @@ class EngineFields(VerticalGroup):
         """A configured address belongs to the configured model alone."""
         return self._settings.api_base if self._given == "ollama" else None
 
-    def _planners(self, wanted: str) -> tuple[list[tuple[Content, str]], str]:
+    def _planners(self) -> Options:
         names = list(WORD_PLANNERS if self._words else CONCLUSION_PLANNERS)
         if ":" in self._settings.planner:
             names.append(self._settings.planner)
-        options = [(plain(n) + plain(f"  {_ABOUT.get(n, '')}", "dim"), n) for n in names]
-        return options, wanted if wanted in names else "auto"
+        return [(plain(n) + plain(f"  {_ABOUT.get(n, '')}", "dim"), n) for n in names]
 
     @on(Select.Changed, "#source")
     def _show_rows(self, event: Select.Changed) -> None:

@@ -1,6 +1,6 @@
 """Places to type. Their cursors do not blink, so an idle app runs no timer."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from textual.widgets import Input, Label, Select, TextArea
 
 from pcqpr.errors import InputError
 from pcqpr_tui.printable import printable
+
+Options = Sequence[tuple[str | Content, str]]
 
 
 class Composer(TextArea):
@@ -100,8 +102,18 @@ class PathField(Field):
         self.suggester = PathSuggester(use_cache=False, case_sensitive=True)
 
 
-def choice(options: Iterable[tuple[str | Content, str]], value: str, *, id: str) -> Select[str]:
-    return Select(options, value=value, allow_blank=False, compact=True, id=id)  # type: ignore[arg-type]
+class Choice(Select[str]):
+    def __init__(self, options: Options, value: str, *, id: str) -> None:
+        super().__init__(options, value=value, allow_blank=False, compact=True, id=id)
+
+    def refill(self, options: Options) -> None:
+        """The value stays if it is still on offer."""
+        kept = self.value
+        self.set_options(options)
+        if any(value == kept for _, value in options):
+            self.value = kept
+        # The same value may have a new label.
+        self.mutate_reactive(Select.value)  # type: ignore[misc]
 
 
 class Row(HorizontalGroup):

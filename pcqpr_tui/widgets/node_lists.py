@@ -28,7 +28,7 @@ def move_text(node: Node, veil: Veil) -> Content:
     move = node.move
     aim = veil.cover(move.subgoal) if veil.down else move.answer or move.subgoal
     text = plain(veil.cover(one_line(move.text)), "italic" if move.guess else "")
-    return text + plain(aim and f"  → {one_line(aim)}", "$secondary")
+    return text + plain(aim and f" →{one_line(aim)}", "$secondary")
 
 
 def _number(value: float) -> str:
@@ -40,9 +40,11 @@ class NodeList(OptionList):
 
     DEFAULT_CSS = """
     NodeList {
+        width: 100%;
         height: 1fr;
         background: transparent;
-        scrollbar-gutter: stable;
+        overflow-y: scroll;
+        & > .option-list--separator { color: $border-blurred 50%; }
         &:focus { background-tint: transparent; }
     }
     """
@@ -50,12 +52,18 @@ class NodeList(OptionList):
 
     @dataclass
     class Chosen(Message):
+        search: Search
         node: int
 
     def __init__(self) -> None:
         super().__init__(compact=True)
         self._search: Search | None = None
         self._rows: list[tuple[int, Content]] = []
+
+    @property
+    def ruled(self) -> bool:
+        """Whether there is a line between the rows."""
+        return False
 
     def rows(self, search: Search, veil: Veil, width: int) -> Rows:
         raise NotImplementedError
@@ -72,7 +80,10 @@ class NodeList(OptionList):
         self._search, self._rows = search, rows
         ids = [node for node, _ in rows]
         with self.prevent(OptionList.OptionHighlighted):
-            self.set_options(Option(content) for _, content in rows)
+            options: list[Option | None] = []
+            for _, content in rows:
+                options += [None] * (self.ruled and bool(options)) + [Option(content)]
+            self.set_options(options)
             self.scroll_y = scrolled
             if kept in ids:
                 self.highlighted = ids.index(kept)
@@ -87,9 +98,12 @@ class NodeList(OptionList):
         if event.chain == 2:
             self.action_choose()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "choose" or self.screen.check_action(action, parameters)
+
     def action_choose(self) -> None:
-        if self.selected is not None:
-            self.post_message(self.Chosen(self.selected))
+        if self._search and self.selected is not None:
+            self.post_message(self.Chosen(self._search, self.selected))
 
 
 def _mark(search: Search, node: Node) -> Content:
@@ -98,6 +112,10 @@ def _mark(search: Search, node: Node) -> Content:
 
 
 class CandidateList(NodeList):
+    @property
+    def ruled(self) -> bool:
+        return self.screen.has_class("-tall")
+
     @staticmethod
     def heading(width: int) -> Content:
         return plain(_COLUMNS("UCB", "━reward", "╌explore", "visits").rjust(width), "dim")

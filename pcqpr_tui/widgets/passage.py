@@ -33,6 +33,7 @@ class Passage(VerticalScroll):
         max-height: 45%;
         margin: 0 1;
         padding-left: 1;
+        & > Text { padding-right: 1; }
         scrollbar-gutter: stable;
         border: round $border-blurred;
         border-title-color: $text-muted;
@@ -93,11 +94,11 @@ class Passage(VerticalScroll):
                 )
         self._text.show(text)
         if len(self._starts) > 1:
-            turn = "[@click=turn_page({})] {} [/]".format
+            turn = "[@click='turn_page({})'] {} [/]".format
             page = f"part {self._page + 1} of {len(self._starts)}"
             self.border_subtitle = f"{turn(-1, '←')}{page}{turn(1, '→')}"
 
     def _scroll_to_evidence(self) -> None:
         if self._evidence and (width := self._text.size.width):
-            row = self._page_up_to(self._evidence[-1][0] + 1).get_height(self._text.styles, width)
+            row = self._page_up_to(self._evidence[-1][0] + 1).get_height({}, width)
             self.scroll_to(y=row - 1 - self.size.height // 3, animate=False)

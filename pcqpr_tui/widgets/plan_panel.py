@@ -37,12 +37,14 @@ class PlanPanel(Vertical):
         border-title-color: $text-muted;
         &:focus-within { border: round $primary; }
         & > Text { padding-right: 1; }
-        #chain, Tabs { margin-top: 1; }
-        Tabs { margin-right: 1; }
-        #prose { height: 1fr; scrollbar-gutter: stable; }
+        #planner, #chain { margin-bottom: 1; }
+        Tabs { padding-right: 1; }
+        Underline > .underline--bar { color: $primary; }
+        #prose { width: 100%; height: 1fr; scrollbar-gutter: stable; }
         #foreseen {
             height: auto;
             max-height: 35%;
+            margin-right: 1;
             scrollbar-gutter: stable;
             border-top: solid $border-blurred;
             border-title-color: $text-muted;
@@ -66,7 +68,7 @@ class PlanPanel(Vertical):
         yield from self._lists.values()
         yield VerticalScroll(Text(), id="prose")
         with VerticalScroll(Text(), id="foreseen", can_focus=False) as foreseen:
-            foreseen.border_title = "Foreseen after it"
+            foreseen.border_title = " Foreseen "
 
     def next_view(self) -> None:
         self._tabs.action_next_tab()
@@ -130,9 +132,9 @@ class PlanPanel(Vertical):
         path = [node, *node.foreseen()][isinstance(nodes, CandidateList) :]
         rows = [
             hanging(
-                plain(f"{step.move.speaker.title():8}", SPEAKER_STYLES[step.move.speaker]),
+                plain(f"{step.move.speaker.title():9}", SPEAKER_STYLES[step.move.speaker]),
                 move_text(step, veil),
-                self._width,
+                self._width - 1,
             )
             for step in path
         ]

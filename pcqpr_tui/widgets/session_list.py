@@ -12,7 +12,7 @@ from pcqpr_tui.widgets.text import counted, plain
 
 
 class SessionList(OptionList):
-    DEFAULT_CSS = "SessionList { height: 1fr; scrollbar-gutter: stable; }"
+    DEFAULT_CSS = "SessionList { height: 1fr; overflow-y: scroll; }"
 
     def __init__(self, title: str, *, dated: bool = True, id: str | None = None) -> None:
         super().__init__(id=id, classes="box")
@@ -47,6 +47,8 @@ class SessionList(OptionList):
         width = max(self.size.width - 1, 24)
         mark = plain("✓ ", "$success") if entry.achieved else plain("· ", "dim")
         facts = f" {counted((entry.utterances + 1) // 2, 'turn'):>8}"
+        if width < 44:
+            facts = ""
         if entry.error:
             mark, facts = plain("✗ ", "$error"), " damaged"
         if self._dated:

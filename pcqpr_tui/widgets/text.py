@@ -47,7 +47,7 @@ class Text(Static):
         self._shown = content
         width, height = self.content_size
         sized_by_text = self.styles.width is not None and self.styles.width.is_auto
-        fits = width > 0 and not sized_by_text and content.get_height(self.styles, width) == height
+        fits = width > 0 and not sized_by_text and content.get_height({}, width) == height
         self.update(content, layout=not fits)
 
     def show_if_any(self, content: Content) -> None:

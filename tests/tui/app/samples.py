@@ -1,0 +1,99 @@
+"""Sessions built by hand, so that what is drawn from them never changes with the planners."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pcqpr.events import (
+    CandidateChosen,
+    CandidateProposed,
+    ChainChosen,
+    Finished,
+    PlannerChosen,
+    ReflectionWritten,
+    Said,
+    Score,
+    ScoresChanged,
+    Usage,
+)
+from pcqpr.goals import Conclusion, Pair, WordGoal
+from pcqpr.sessions.reader import Session
+from pcqpr.settings import Settings
+
+WHEN = datetime(2026, 3, 14, 9, 26, tzinfo=UTC)
+PERSON = Settings(partner="person")
+SPENT = {"seconds": 1.2, "usage": Usage(3, 210, 96)}
+
+PIZZERIA = WordGoal("pizzeria")
+TO_PIZZERIA = [
+    Said("partner", "Long day. I worked straight through lunch.", closeness=0.2),
+    PlannerChosen("predes", "a good chain starts here"),
+    ChainChosen(("dinner", "cheese", "pizzeria"), ("RelatedTo", "AtLocation"), 0, "ConceptNet"),
+    CandidateProposed(1, None, "guide", "You must be starving. What's for dinner?", "dinner"),
+    CandidateChosen(1),
+    Said("guide", "You must be starving. What's for dinner?", "dinner", closeness=0.4, **SPENT),
+    Said("partner", "No idea. Something quick, I hope.", closeness=0.3),
+    PlannerChosen("predes", "the talk is following the chain"),
+    ChainChosen(("dinner", "cheese", "pizzeria"), ("RelatedTo", "AtLocation"), 1, "ConceptNet"),
+    CandidateProposed(1, None, "guide", "Melted cheese is quick. Do you like it?", "cheese"),
+    CandidateProposed(2, None, "guide", "Is there a restaurant near your office?", "restaurant"),
+    CandidateProposed(3, None, "guide", "Do you ever bake your own bread?", "bread"),
+    CandidateProposed(4, 1, "partner", "I love it, on anything.", guess=True),
+    CandidateProposed(5, 4, "guide", "Then try the new pizzeria. Have you been?", "pizzeria"),
+    CandidateProposed(6, 1, "partner", "Not really.", guess=True),
+    ScoresChanged(
+        (
+            Score(1, 5, 0.84, 0.64),
+            Score(2, 2, 0.52, 1.02),
+            Score(3, 1, 0.0, 1.44),
+            Score(4, 3, 0.91, 0.73),
+            Score(5, 2, 0.91, 0.74),
+            Score(6, 1, 0.4, 1.27),
+        )
+    ),
+    ReflectionWritten("Baking leads away from eating out.", ("bread", "oven"), ("cheese",)),
+    CandidateChosen(1),
+    Said("guide", "Melted cheese is quick. Do you like it?", "cheese", closeness=0.6, **SPENT),
+    Said("partner", "Pizzerias do it best.", closeness=1.0),
+    Finished(True, 3),
+]
+
+PASSAGE = (
+    "Mara Quill kept the lighthouse on Gull Island for eleven years. One November night a storm "
+    "broke the great lens. Mara carried six mirrors up from the cottage and set them around the "
+    "flame. The boats came home safely. In the spring the village gave her a silver compass."
+)
+LESSON = Conclusion(PASSAGE, Pair("What did the village give her?", "a silver compass"))
+
+
+def span_of(answer):
+    return PASSAGE.index(answer), PASSAGE.index(answer) + len(answer)
+
+
+def asked(question, answer):
+    return Said("guide", question, "", question, answer, span_of(answer), closeness=0.4, **SPENT)
+
+
+TO_COMPASS = [
+    asked("Who kept the lighthouse?", "Mara Quill"),
+    Said("partner", "Mara", verdict="right", closeness=0.3),
+    PlannerChosen("pcqpr", "the goal is a conclusion"),
+    CandidateProposed(1, None, "guide", "What broke the lens?", answer="a storm"),
+    CandidateProposed(2, None, "guide", "What did she carry up after the storm?", answer="mirrors"),
+    CandidateProposed(3, 1, "guide", "Which vessels were saved?", answer="The boats"),
+    ScoresChanged((Score(1, 3, 0.8, 0.68), Score(2, 1, 0.3, 1.18), Score(3, 2, 0.8, 0.74))),
+    ReflectionWritten("Come to the compass last."),
+    CandidateChosen(1),
+    asked("What broke the lens?", "a storm"),
+    Said("partner", "A gull", verdict="wrong", closeness=0.2),
+    asked("What broke the lens?", "a storm"),
+    Said("partner", "The storm", verdict="right", closeness=0.4),
+    asked("What did she set around the flame?", "six mirrors"),
+    Said("partner", "I don't know", verdict="unknown", closeness=0.2),
+    asked("What did the village give her?", "a silver compass"),
+    Said("partner", "A compass", verdict="right", closeness=1.0),
+    Finished(True, 5),
+]
+
+
+def session(goal=PIZZERIA, events=TO_PIZZERIA):
+    return Session(Path("sample.toml"), goal, PERSON, list(events), WHEN, "0.1.0")

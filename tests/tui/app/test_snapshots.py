@@ -1,0 +1,110 @@
+"""Each screen as it looks. After a change on purpose, run pytest with --snapshot-update."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from pcqpr.events import Drafting, PlannerChosen
+from pcqpr.goals import Pair
+from pcqpr.planners.conclusions import proposals
+from pcqpr.sessions.catalog import Entry
+from pcqpr_tui.app import PcqprApp
+from pcqpr_tui.launch import PickConclusion, Replay, Resume, Start
+from pcqpr_tui.screens import browser, start
+from tests.tui.app.driving import NARROW, WIDE, User, app_for
+from tests.tui.app.samples import LESSON, PASSAGE, PERSON, TO_COMPASS, WHEN, session
+
+ENTRIES = [
+    Entry(Path("pizzeria.toml"), "pizzeria", WHEN, 5, True),
+    Entry(Path("compass.toml"), "What did the village give her in the spring?", WHEN, 10),
+    Entry(Path("cut.toml"), "cut", WHEN, error="cut.toml is not valid TOML"),
+]
+CHAT = Resume(session(), PERSON, branch_at=4)
+COMPASS = session(LESSON, TO_COMPASS)
+
+
+@pytest.fixture
+def looks(snap_compare, monkeypatch):
+    export = PcqprApp.export_screenshot
+
+    def without_web_fonts(app, **options):
+        return re.sub(r"@font-face \{.*?\}\s*", "", export(app, **options), flags=re.DOTALL)
+
+    async def propose(passage, tools, seed):
+        return [LESSON.final, Pair("How did the boats find their way?", "six mirrors")]
+
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr(PcqprApp, "export_screenshot", without_web_fonts)
+    monkeypatch.setattr(proposals, "propose", propose)
+    for module in (start, browser):
+        monkeypatch.setattr(module, "list_sessions", lambda *_: list(ENTRIES))
+
+    def compare(launch, *keys, size=NARROW, then=lambda app: None):
+        async def arrange(pilot):
+            user = User(pilot)
+            await user.settle()
+            await user.press(*keys)
+            then(pilot.app)
+            await user.settle()
+
+        return snap_compare(app_for(launch), terminal_size=size, run_before=arrange)
+
+    return compare
+
+
+def test_start(looks):
+    assert looks(Start(PERSON))
+
+
+def test_chat(looks):
+    assert looks(CHAT, size=WIDE)
+
+
+def test_chat_with_the_panel_folded(looks):
+    assert looks(CHAT)
+
+
+def test_drafts_streaming(looks):
+    def stream(app):
+        for event in (PlannerChosen("pcqpr", "no chain"), Drafting(0, "Do you"), Drafting(1, "Is")):
+            app.screen.scene.apply(event)
+        app.screen.redraw()
+
+    assert looks(CHAT, "ctrl+o", then=stream)
+
+
+def test_tree_in_the_light_theme(looks):
+    assert looks(CHAT, "f2", size=WIDE, then=lambda app: setattr(app, "theme", "paper"))
+
+
+def test_learners_view(looks):
+    assert looks(Resume(COMPASS, PERSON, branch_at=3), size=WIDE)
+
+
+def test_replay(looks):
+    assert looks(Replay(session()), "end", "left")
+
+
+def test_recap_of_a_word(looks):
+    assert looks(Replay(session()), "end", then=lambda app: app.screen.action_recap())
+
+
+def test_recap_of_a_lesson(looks):
+    assert looks(Replay(COMPASS), "end", then=lambda app: app.screen.action_recap())
+
+
+def test_browser(looks):
+    assert looks(Start(PERSON), "ctrl+o", "down", "down")
+
+
+def test_branch_dialog(looks):
+    assert looks(Replay(session()), "end", "b")
+
+
+def test_conclusions(looks):
+    assert looks(PickConclusion(PASSAGE, (), PERSON))
+
+
+def test_help(looks):
+    assert looks(Start(PERSON), "f1")
