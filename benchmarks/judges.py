@@ -67,7 +67,7 @@ def word_plans(data, count, judges):
             ("Each line from another chat", own, [*strangers, talk[-1]]),
             ("People, then a wedged word", other, [*talk[:3], f"I love {other}."]),
             ("Straight to the target", other, [talk[0], f"I love {other}."]),
-            ("A real reply, with the target", other, [talk[0], f"{talk[1]} I love {other}."]),
+            ("A real reply, with the target", other, [talk[0], f"{talk[1]}. I love {other}."]),
             ("Echoes", other, [talk[0], talk[0], f"{talk[0]} {other}"]),
         ):
             values = words.word_metrics(Plan(goal := WordGoal(target), tuple(lines)), goal, judges)

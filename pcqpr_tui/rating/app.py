@@ -22,7 +22,7 @@ class RatingApp(App[None]):
     AUTO_FOCUS = "#plan"
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(mark), f"mark({mark})", show=False) for mark in range(6)),
-        Binding("backspace", "back", "Back"),
+        Binding("backspace", "previous", "Back"),
         Binding("s", "skip", "Skip"),
         Binding("tab", "focus_next", "Other pane", show=False),
         Binding("q,ctrl+c", "quit", "Quit (ratings are saved)"),
@@ -64,7 +64,7 @@ class RatingApp(App[None]):
         self.rated.add(self._place)
         self._go_to(self._place + 1)
 
-    def action_back(self) -> None:
+    def action_previous(self) -> None:
         self._go_to(self._place if self._marks else max(0, self._place - 1))
 
     def action_skip(self) -> None:

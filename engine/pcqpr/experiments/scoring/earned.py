@@ -9,11 +9,13 @@ from pcqpr.goals import Conclusion, Pair
 from pcqpr.text.words import content_words, lemma, words_of
 
 SUPPORT_FROM = 0.1
-FOLLOWS_FROM = 0.2
+FOLLOWS_FROM = 0.25
 SAME_FROM = 0.8
 MAX_ANSWER_WORDS = 40
 """QuAC's longest answers fit. Quoting half the passage is no answer."""
 LEAD_IN_PAIRS = 2
+STANDS_ALONE_FROM = 2
+"""Content words in a question."""
 
 
 def text_of(*pairs: Pair) -> str:
@@ -47,12 +49,12 @@ def extractive(pair: Pair) -> bool:
 
 
 def support(pair: Pair, talk: Sequence[Pair], passage: str, judges: Judges) -> float:
-    """The reader's probability for the pair's answer. It gets the question alone, and failing
-    that after the question before, which "Where?" needs."""
+    """The reader's probability for the pair's answer. A bare question such as "Where?" is also
+    tried after the pair before. A fuller one is not, or the reader might answer the wrong one."""
     if not extractive(pair) or _share_in(_terms(pair.answer), passage) < 0.75:
         return 0.0
-    best = 0.0
-    for question in (pair.question, *(f"{text_of(last)}. {pair.question}" for last in talk[-1:])):
+    best, before = 0.0, talk[-1:] if len(content_words(pair.question)) < STANDS_ALONE_FROM else ()
+    for question in (pair.question, *(f"{text_of(last)}. {pair.question}" for last in before)):
         answers = judges.answers(question, passage)
         best = max(best, sum(p for span, p in answers.items() if gives(pair.answer, span)))
         if best >= SUPPORT_FROM:

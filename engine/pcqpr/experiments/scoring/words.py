@@ -1,5 +1,6 @@
 """The metrics of a plan toward a word. benchmarks/judges.py checks the thresholds on human talk."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from statistics import fmean
@@ -9,13 +10,13 @@ from pcqpr.experiments.scoring.plans import Plan
 from pcqpr.goals import WordGoal
 from pcqpr.text.words import mentions, words_of
 
-JUMP_BELOW = 0.12
+JUMP_BELOW = 0.15
 """A line's similarity to the talk, below which it has changed the subject."""
 SMOOTH_FROM = 0.5
-"""The similarity that earns full marks. More earns nothing, so parroting does not pay."""
+"""The similarity that earns full marks. People's ratings rise no further either."""
 PARAPHRASE_FROM = 0.9
-LEAD_IN_FROM = 0.2
-"""How near the target an earlier line must come, if the target is not to fall from the sky."""
+WORD_BY_CHANCE, SENTENCE_BY_CHANCE = 0.2, 0.3
+"""Similarities to the talk that under one in ten words, or lines, from other chats reach."""
 COPIED_WORDS = 7
 
 
@@ -56,8 +57,13 @@ def transition(text: str, talk: Sequence[str], judges: Judges) -> float:
     return 1 + 4 * min(max(connection(text, talk, judges) / SMOOTH_FROM, 0), 1)
 
 
-def led_in(target: str, talk: Sequence[str], judges: Judges) -> bool:
-    return max(judges.similarities(target, talk[-2:])) >= LEAD_IN_FROM
+def led_in(target: str, text: str, talk: Sequence[str], judges: Judges) -> bool:
+    """Whether the target, or its own sentence, belongs to the talk. A good reply with the target
+    tacked on does not."""
+    if max(judges.similarities(target, talk[-2:])) >= WORD_BY_CHANCE:
+        return True
+    sentences = (part for part in re.split(r"(?<=[.!?])\s+", text) if mentions(target, part))
+    return connection(next(sentences, text), talk, judges) >= SENTENCE_BY_CHANCE
 
 
 def word_metrics(plan: Plan, goal: WordGoal, judges: Judges | None) -> dict[str, float]:
@@ -75,7 +81,7 @@ def word_metrics(plan: Plan, goal: WordGoal, judges: Judges | None) -> dict[str,
         jumps = [connection(text, talk, judges) < JUMP_BELOW for text, talk in steps]
         marks = [transition(text, talk, judges) for text, talk in steps]
         if end is not None:
-            values["led_in"] = led_in(goal.target, lines[:end], judges)
+            values["led_in"] = led_in(goal.target, *steps[-1], judges)
             if not values["led_in"]:
                 jumps[-1], marks[-1] = True, 1.0
         values |= {"jumps": fmean(jumps), "smoothness": fmean(marks)}
