@@ -46,7 +46,8 @@ class PcqprApp(App[None]):
     ]
 
     def __init__(self, launch: Launch, loader: Loader = load_everything) -> None:
-        super().__init__()
+        # Without this, Textual answers NO_COLOR with shades of grey.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"  # the model needs the processor
         self.launch = launch
         self.resources = Resources(loader, self._resources_changed)

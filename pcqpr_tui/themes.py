@@ -68,6 +68,7 @@ def _theme(name: str, table: dict[str, Any]) -> Theme:
         "block-cursor-text-style": "none",
         "block-cursor-blurred-background": ground.blend(primary, 0.1).hex,
         "border-blurred": ground.blend(ink, 0.22).hex,
+        "button-focus-text-style": "bold underline",
         "footer-background": palette["surface"],
         "scrollbar": ground.blend(ink, 0.22).hex,
         "scrollbar-background": ground.hex,
@@ -81,7 +82,7 @@ def apply_themes(app: App[Any]) -> None:
     A faulty file is reported and passed over.
     """
 
-    current = "terminal" if app.no_color else DEFAULT_THEME
+    current = "terminal" if app.ansi_color else DEFAULT_THEME
 
     def warn(error: PcqprError) -> None:
         app.notify(printable(str(error)), severity="warning", timeout=12, markup=False)

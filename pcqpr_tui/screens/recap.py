@@ -60,8 +60,8 @@ class RecapScreen(Dialog):
                     line.draw(label, text)
                     yield line
             with Horizontal(classes="buttons"):
-                for place, way in enumerate(self._choices):
-                    yield Button(way, "default" if place else "primary", name=way, compact=True)
+                for way in self._choices:
+                    yield Button(way, name=way, compact=True)
 
     def _words(self, goal: WordGoal) -> Rows:
         lines = self._talk.lines[self._talk.start :]

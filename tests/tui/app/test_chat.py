@@ -114,7 +114,7 @@ async def test_take_best_ends_a_search_that_would_go_on():
     tools.model.generate = stall_once_there_are_candidates
     app = app_for(replace(OPEN_ENDED, settings=replace(PERSON, planner="pcqpr")), tools)
     async with using(app, settle=False) as user:
-        await searching.wait()
+        await asyncio.wait_for(searching.wait(), 60)
         await user.press("ctrl+s")
         assert user.talk.lines[-1].speaker == "guide"
 
@@ -133,7 +133,7 @@ async def test_thinking_ahead_ends_only_if_the_draft_changes(monkeypatch, key, o
     monkeypatch.setattr(Conversation, "think_ahead", think_ahead)
     async with using(app_for(OPEN_ENDED)) as user:
         await user.paste("hello")
-        await began.wait()
+        await asyncio.wait_for(began.wait(), 60)
         await user.pilot.press(key)
         await user.pilot.pause()
         assert len(user.talk.lines) == 2

@@ -28,14 +28,14 @@ COMPASS = session(LESSON, TO_COMPASS)
 def looks(snap_compare, monkeypatch):
     export = PcqprApp.export_screenshot
 
-    def without_web_fonts(app, **options):
-        return re.sub(r"@font-face \{.*?\}\s*", "", export(app, **options), flags=re.DOTALL)
+    def without_addresses(app, **options):
+        return re.sub(r"(?s)(@font-face \{.*?\}|<!--.*?-->)\s*", "", export(app, **options))
 
     async def propose(passage, tools, seed):
         return [LESSON.final, Pair("How did the boats find their way?", "six mirrors")]
 
     monkeypatch.delenv("NO_COLOR", raising=False)
-    monkeypatch.setattr(PcqprApp, "export_screenshot", without_web_fonts)
+    monkeypatch.setattr(PcqprApp, "export_screenshot", without_addresses)
     monkeypatch.setattr(proposals, "propose", propose)
     for module in (start, browser):
         monkeypatch.setattr(module, "list_sessions", lambda *_: list(ENTRIES))
@@ -44,6 +44,8 @@ def looks(snap_compare, monkeypatch):
         async def arrange(pilot):
             user = User(pilot)
             await user.settle()
+            if not isinstance(launch, Replay):
+                await pilot.app.resources.load(PERSON).result()
             await user.press(*keys)
             then(pilot.app)
             await user.settle()

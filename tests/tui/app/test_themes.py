@@ -43,3 +43,12 @@ async def test_the_users_themes_are_offered_and_the_choice_is_remembered():
             await user.settle()
             assert "Melted cheese" in user.sees
     assert load_config().theme == "plum"
+
+
+async def test_no_color_leaves_the_terminals_own_text_and_background(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with using(app_for(Resume(session(), PERSON, 4))) as user:
+        strips = user.screen._compositor.render_strips()
+        styles = [segment.style for strip in strips for segment in strip if segment.text.strip()]
+        colours = {colour for style in styles for colour in (style.color, style.bgcolor) if colour}
+        assert styles and all(colour.is_default for colour in colours)
