@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -56,10 +57,10 @@ def closeness(cosine: float) -> float:
 
 def same_root(word: str, other: str) -> bool:
     """Such as "paint" and "painter": embeddings find them close, but neither leads to the other."""
+    pairs = (sorted((lemma(a), lemma(b)), key=len) for a in words_of(word) for b in words_of(other))
     return any(
-        lemma(a) == lemma(b) or (min(len(a), len(b)) > 3 and a[:5] in (b[:5], b[:4]))
-        for a in words_of(word)
-        for b in words_of(other)
+        short == long or (len(short) > 3 and long.startswith(short[: max(4, len(short) - 2)]))
+        for short, long in pairs
     )
 
 
@@ -95,6 +96,13 @@ class Routes:
             for chain, cosine in zip(self.chains.values(), cosines, strict=True)
         )
         return sorted(scored, key=lambda pair: -pair[1])
+
+    @cached_property
+    def relatives(self) -> list[str]:
+        """Common words that would give the target away."""
+        target = self.direct.words[0]
+        alike = (word for word in self._vocabulary.words if word[:4] == target[:4].lower())
+        return [word for word in alike if " " not in target and same_root(word, target)]
 
     def relation(self, word: str, other: str) -> str:
         graph = self.graph

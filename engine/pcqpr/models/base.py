@@ -50,6 +50,8 @@ class Reply:
     """The mean for each token, where the model gives it."""
     surprise: float = 0.0
     """How unlikely the required word was where it stands, in nats."""
+    sense: float | None = None
+    """For a line of chat, the chance that it makes sense, from a model that has a critic."""
 
 
 @dataclass(frozen=True)

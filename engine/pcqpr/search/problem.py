@@ -26,6 +26,8 @@ class Budget:
     """Moves to look ahead."""
     reflections: int = 0
     """For each move."""
+    prune: bool = False
+    """Whether to cut a simulation short once it cannot beat the best path found."""
     weight: float = 1.0
     """Of exploration in UCB."""
 

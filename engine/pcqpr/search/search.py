@@ -55,6 +55,8 @@ class _Run:
             if node.outcome is not None:
                 node.outcome = problem.reward(node.path(root))
             node.update_reward()
+        root.outcome = None
+        root.update_reward()
         for node in kept:
             self._announce(node)
         self._show_scores()
@@ -131,30 +133,34 @@ class _Run:
 
     async def _simulate(self, starts: list[Node]) -> None:
         """Play every simulation to its end in step, so that each step is one batch."""
-        tips, count = list(starts), self.budget.widening
-        going = [i for i, tip in enumerate(tips) if not self._is_last(tip)]
-        while going:
-            grown = await self._grow([tips[i] for i in going], count)
-            for i, children in zip(going, grown, strict=True):
-                tips[i] = max(children, key=lambda child: child.prior, default=tips[i])
-            going = [
-                i for i, g in zip(going, grown, strict=True) if g and not self._is_last(tips[i])
-            ]
+        running, count = [(start, start) for start in starts], self.budget.widening
+        stuck: set[Node] = set()
+        while running:
+            for over in (lambda tip: tip in stuck or self._is_last(tip), self._is_beaten):
+                for start, tip in [each for each in running if over(each[1])]:
+                    running.remove((start, tip))
+                    self._back_up(start, tip)
+            grown = await self._grow([tip for _, tip in running], count)
+            for i, ((start, tip), children) in enumerate(zip(running, grown, strict=True)):
+                running[i] = start, max(children, key=lambda child: child.prior, default=tip)
+                if not children:
+                    stuck.add(tip)
             count = 1
-        for start, tip in zip(starts, tips, strict=True):
-            for node in (self.root, *start.lineage(self.root)):
-                node.pending -= 1
-            self._back_up(tip)
-        self._show_scores()
 
-    def _back_up(self, tip: Node) -> None:
+    def _is_beaten(self, tip: Node) -> bool:
+        return self.budget.prune and self.problem.reward(tip.path(self.root)) < self.root.reward
+
+    def _back_up(self, start: Node, tip: Node) -> None:
+        for node in (self.root, *start.lineage(self.root)):
+            node.pending -= 1
         tip.outcome = self.problem.reward(tip.path(self.root))
         for node in reversed([self.root, *tip.lineage(self.root)]):
             node.visits += 1
             node.update_reward()
 
     async def _grow(self, parents: Sequence[Node], count: int) -> list[list[Node]]:
-        moves = await self.problem.expand([node.path(self.root) for node in parents], count)
+        paths = [node.path(self.root) for node in parents]
+        moves = await self.problem.expand(paths, count) if paths else []
         grown = []
         for parent, options in zip(parents, moves, strict=True):
             parent.expansions += count

@@ -3,9 +3,10 @@
 import json
 import random
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pcqpr.errors import InputError
 from pcqpr.models import script
@@ -15,6 +16,7 @@ from pcqpr.text.words import content_words, lemma, mentions
 MAX_FILE_BYTES = 200_000_000
 WINDOW = 5  # utterances; a plan is rarely longer
 
+T = TypeVar("T")
 Piece = tuple[str, bool]
 """A stretch of script, and whether the model should learn to write it."""
 
@@ -67,11 +69,15 @@ Example = Dialogue | Reading
 
 def read_examples(path: Path) -> list[list[Example]]:
     """The examples of each row, kept together so that held-out rows share nothing with the rest."""
+    return read_rows(path, _examples)
+
+
+def read_rows(path: Path, parse: Callable[[Any], T]) -> list[T]:
     rows = []
     for number, line in enumerate(read_text(path, max_bytes=MAX_FILE_BYTES).split("\n"), 1):
         if line.strip():
             try:
-                rows.append(_examples(json.loads(line)))
+                rows.append(parse(json.loads(line)))
             except (ValueError, TypeError) as error:
                 raise InputError(f"{path}, line {number}: {error}") from None
     return rows
@@ -80,20 +86,20 @@ def read_examples(path: Path) -> list[list[Example]]:
 def _examples(row: Any) -> list[Example]:
     match row:
         case {"text": str(text), "pairs": [_, *_] as pairs}:
-            if any(len(_texts(pair)) != 2 for pair in pairs):
+            if any(len(texts(pair)) != 2 for pair in pairs):
                 raise ValueError('each of "pairs" must be [question, answer]')
             return [Reading(text, [(question, answer) for question, answer in pairs])]
         case {"utterances": [_, _, *_] as utterances, "subgoals": subgoals}:
-            if len(_texts(subgoals)) != len(_texts(utterances)):
+            if len(texts(subgoals)) != len(texts(utterances)):
                 raise ValueError('"subgoals" must have one entry for each utterance')
             return [Dialogue(utterances, subgoals)]
         case {"utterances": [_, _, *_] as utterances}:
-            starts = range(0, len(_texts(utterances)) - 1, WINDOW - 1)
+            starts = range(0, len(texts(utterances)) - 1, WINDOW - 1)
             return [_with_keywords(utterances[start : start + WINDOW]) for start in starts]
     raise ValueError('expected {"utterances": [...]} with at least two utterances')
 
 
-def _texts(values: Any) -> list[str]:
+def texts(values: Any) -> list[str]:
     if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
         raise ValueError("expected a list of strings")
     return values

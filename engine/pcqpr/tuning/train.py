@@ -5,13 +5,14 @@ import math
 import random
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from pcqpr.errors import InputError, PcqprError
 from pcqpr.models.local.sources import BASE_MODEL, TUNING_FILE, fetch, locate
 from pcqpr.progress import Report, quiet
+from pcqpr.tuning.critic import read_ratings, train_critic
 from pcqpr.tuning.examples import Example, read_examples
 
 BATCH_SIZE = 8
@@ -30,6 +31,7 @@ class Tuning:
     held_out_rows: int
     loss_before: float
     loss_after_each_epoch: list[float]
+    critic_auc: float | None = None
 
 
 def tune(
@@ -37,18 +39,23 @@ def tune(
     out: Path,
     *,
     model: str = f"local/{BASE_MODEL}",
+    ratings: Path | None = None,
     epochs: int = 2,
     rank: int = 8,
     learning_rate: float = 8e-4,
     seed: int = 1,
     report: Report = quiet,
 ) -> Tuning:
-    """Train an adapter on JSONL dialogues and write it to `out`, a new folder."""
+    """Train an adapter on JSONL dialogues and write it to `out`, a new folder.
+
+    With `ratings`, a file of rated lines, also fit a critic for it.
+    """
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise InputError(f"{out} already exists; name a new folder")
     rows = [row for path in files for row in read_examples(path)]
     if len(rows) < MIN_ROWS:
         raise InputError(f"tuning needs at least {MIN_ROWS} dialogues, and got {len(rows)}")
+    rated = read_ratings(ratings) if ratings else []
     source = locate(model)
     if source.adapter:
         raise InputError(f"{model} is tuned already; name a base model")
@@ -77,11 +84,18 @@ def tune(
         tuning = Tuning(len(rows), held, losses[0], losses[1:])
         folder = Path(staging.name) / "adapter"
         trainer.save(folder, source.base)
-        (folder / TUNING_FILE).write_text(json.dumps(asdict(tuning), indent=2) + "\n")
+        _record(tuning, folder)
         if out.exists():
             out.rmdir()
         folder.rename(out)
+    if rated:  # last, so that a failure here does not cost the adapter
+        tuning = replace(tuning, critic_auc=train_critic(out, rated, report))
+        _record(tuning, out)
     return tuning
+
+
+def _record(tuning: Tuning, folder: Path) -> None:
+    (folder / TUNING_FILE).write_text(json.dumps(asdict(tuning), indent=2) + "\n")
 
 
 class _Trainer:

@@ -17,7 +17,7 @@ from pcqpr.locations import cache_folder
 from pcqpr.models.local.sources import Source, fetch
 from pcqpr.progress import Report
 
-LAYOUT = 1  # raise it when `convert` writes something else
+LAYOUT = 2  # raise it when `convert` writes something else
 POLL_SECONDS = 0.2
 
 Kind = Literal["generator", "embedder"]

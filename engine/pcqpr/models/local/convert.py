@@ -12,6 +12,7 @@ import torch
 
 # Blocks of 64 weights decode about 15% faster than the builder's 32.
 BUILDER_OPTIONS = ["hf_token=false", "hf_remote=false", "block_size=64"]
+STATE_DEPTH = 0.7  # the layer whose state tells sense from nonsense best, for the critic
 POSITION_INPUT, BIAS_INPUT = 9, 10  # of the GroupQueryAttention operator
 
 
@@ -72,6 +73,9 @@ def _allow_trees(path: Path) -> None:
     gather = onnx.helper.make_node("Gather", [head.input[0], "wanted"], ["kept"], axis=1)
     head.input[0] = "kept"
     graph.node.insert(place, gather)
+    inner = f"/model/layers.{round(STATE_DEPTH * len(attention))}/input_layernorm/output_0"
+    graph.node.append(onnx.helper.make_node("Gather", [inner, "wanted"], ["state"], axis=1))
+    graph.output.append(declare("state", types.FLOAT, [1, "wanted", "width"]))
     del graph.value_info[:]
     graph.output[0].type.tensor_type.shape.dim[1].dim_param = "wanted"
     onnx.save(model, path)

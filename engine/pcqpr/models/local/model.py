@@ -7,7 +7,7 @@ import operator
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise, takewhile
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,10 +16,11 @@ from pcqpr.events import Usage
 from pcqpr.models.base import OnText, Request, Response
 from pcqpr.models.local.cache import converted
 from pcqpr.models.local.codec import Codec
+from pcqpr.models.local.critic import Critic, features
 from pcqpr.models.local.runtime import open_converted
 from pcqpr.models.local.sampling import Sample
-from pcqpr.models.local.sources import locate
-from pcqpr.models.local.token_tree import CAPACITY, ROOT, TokenTree
+from pcqpr.models.local.sources import Source, locate
+from pcqpr.models.local.token_tree import CAPACITY, ROOT, Floats, TokenTree
 from pcqpr.progress import Report, quiet
 
 T = TypeVar("T")
@@ -35,10 +36,11 @@ class _Abandoned(Exception):
 
 
 class LocalModel:
-    def __init__(self, folder: Path, *, tuned: bool, threads: int | None = None) -> None:
+    def __init__(self, folder: Path, source: Source, threads: int | None = None) -> None:
+        self._critic = Critic.load(source.adapter) if source.adapter else None
         session, tokenizer = open_converted(folder, threads)
         config = json.loads((folder / "genai_config.json").read_bytes())["model"]
-        self._codec = Codec(tokenizer, folder, config, tuned)
+        self._codec = Codec(tokenizer, folder, config, source.tuned)
         self._tree = TokenTree(session, config)
         self._worker = ThreadPoolExecutor(1, "pcqpr-model")
 
@@ -47,7 +49,7 @@ class LocalModel:
         source = locate(name)
         folder = converted("generator", source, report)
         report("Loading the model", 0, None)
-        return cls(folder, tuned=source.tuned, threads=threads)
+        return cls(folder, source, threads)
 
     async def generate(
         self, requests: Sequence[Request], on_text: OnText | None = None
@@ -77,6 +79,21 @@ class LocalModel:
     def forget(self) -> None:
         self._worker.submit(self._tree.keep_only, [])
 
+    def describe(self, lines: Sequence[tuple[str, str]]) -> list[Floats]:
+        """What a critic would see, had the model written each line after its script. It blocks."""
+        tree, codec = self._tree, self._codec
+        prompts = [codec.prompt(Request((), script)) for script, _ in lines]
+        texts = [codec.encode(f" {text}\n") for _, text in lines]
+        described = []
+        for group in _groups([(p, len(text)) for p, text in zip(prompts, texts, strict=True)]):
+            tree.keep_only(prompts[i] for i in group)
+            slots = {i: tree.add_each(tree.add(ROOT, prompts[i]), texts[i][:-1]) for i in group}
+            steps = tree.run(chain(*slots.values()), lambda: None)
+            for i, own in slots.items():
+                logprobs = [float(steps[s].logprobs[t]) for s, t in zip(own, texts[i], strict=True)]
+                described.append(features([steps[slot].state for slot in own], logprobs))
+        return described
+
     async def _on_worker(self, job: Callable[[Check], T]) -> T:
         abandoned = threading.Event()
 
@@ -103,15 +120,15 @@ class LocalModel:
             self._tree.keep_only(rows[i][0] for i in group)
             tips = {i: self._tree.add(ROOT, rows[i][0]) for i in group}
             while tips:
-                logprobs = self._tree.run(tips.values(), check)
+                steps = self._tree.run(tips.values(), check)
                 stepped = [(i, rows[i][1], tip) for i, tip in tips.items()]
                 for _, sample, tip in stepped:
-                    sample.advance(logprobs[tip])
+                    sample.advance(steps[tip])
                 stream([(i, sample.text.strip()) for i, sample, _ in stepped])
                 tips = {
                     i: self._tree.add(tip, s.tokens[-1:]) for i, s, tip in stepped if not s.done
                 }
-        return [_response(prompt, group) for prompt, group in zip(prompts, samples, strict=True)]
+        return [_response(p, group, self._critic) for p, group in zip(prompts, samples, strict=True)]
 
     def _score(
         self, questions: Sequence[tuple[Request, Sequence[str]]], check: Check
@@ -127,17 +144,15 @@ class LocalModel:
             later: list[tuple[int, int, int, int]] = []
             for i, slot in tips.items():
                 for j, tokens in enumerate(texts[i]):
-                    totals[i][j] = float(first[slot][tokens[0]])
+                    totals[i][j] = float(first[slot].logprobs[tokens[0]])
                     if len(tokens) > 1 and totals[i][j] < HOPELESS:
                         totals[i][j] = -math.inf
                         continue
-                    parent = slot
-                    for token, following in pairwise(tokens):
-                        parent = self._tree.add(parent, [token])
-                        later.append((i, j, parent, following))
+                    slots = self._tree.add_each(slot, tokens[:-1])
+                    later += [(i, j, *pair) for pair in zip(slots[1:], tokens[1:], strict=True)]
             rest = self._tree.run((slot for _, _, slot, _ in later), check)
             for i, j, slot, token in later:
-                totals[i][j] += float(rest[slot][token])
+                totals[i][j] += float(rest[slot].logprobs[token])
         return totals, Usage(len(prompts), sum(len(prompt) + size for prompt, size in sizes), 0)
 
 
@@ -159,8 +174,8 @@ def _groups(rows: Sequence[tuple[list[int], int]]) -> Iterator[list[int]]:
         yield group
 
 
-def _response(prompt: list[int], samples: list[Sample]) -> Response:
-    replies = tuple(reply for sample in samples if (reply := sample.reply()).text)
+def _response(prompt: list[int], samples: list[Sample], critic: Critic | None) -> Response:
+    replies = tuple(reply for sample in samples if (reply := sample.reply(critic)).text)
     if not replies:
         raise ModelError("the model wrote nothing")
     return Response(replies, Usage(1, len(prompt), sum(len(s.tokens) for s in samples)))

@@ -3,12 +3,14 @@
 import math
 import re
 from functools import lru_cache
+from statistics import fmean
 
 import numpy as np
 
 from pcqpr.models.base import Reply, Request
 from pcqpr.models.local.codec import Codec
-from pcqpr.models.local.token_tree import Logits
+from pcqpr.models.local.critic import Critic, features
+from pcqpr.models.local.token_tree import Floats, Step
 from pcqpr.text.words import inflections, mentions
 
 REACH = -math.log(0.04)  # tokens under 4% of the likeliest one's probability are never drawn
@@ -48,14 +50,17 @@ class Sample:
         self._rng = np.random.default_rng([request.seed, number])
         self._ends = codec.ends if request.multiline else codec.line_ends
         self._logprobs: list[float] = []
+        self._states: list[Floats] = []
         self._word = _spellings(codec, request.require) if request.require else ()
         self._spans = _spans(codec, request.span_of) if request.span_of else []
         self._said = not self._word
         self._surprise = 0.0
         self._ended = False
 
-    def advance(self, logprobs: Logits) -> None:
+    def advance(self, step: Step) -> None:
         """Draw the next token."""
+        logprobs = step.logprobs
+        self._states.append(step.state)
         token, text = self._draw(self._span_options(logprobs) or self._options(logprobs))
         self._logprobs.append(float(logprobs[token]))
         self.text = text
@@ -72,19 +77,20 @@ class Sample:
                 length = max((len(w) for w in self._word if self._ends_with(w)), default=1)
                 self._surprise = -sum(self._logprobs[-length:])
 
-    def reply(self) -> Reply:
+    def reply(self, critic: Critic | None) -> Reply:
         text = self.text
         if not (self._ended or self.request.multiline):
             # Out of tokens: fall back to the last whole sentence, or the last whole word of a span.
             whole = re.match(r".*[.!?]" if not self.request.span_of else r".*\w(?=\W)", text)
             if whole and (not self._word or mentions(self.request.require, whole[0])):
                 text = whole[0]
-        return Reply(text.strip(), sum(self._logprobs) / len(self._logprobs), self._surprise)
+        sense = critic.rate(features(self._states, self._logprobs)) if critic else None
+        return Reply(text.strip(), fmean(self._logprobs), self._surprise, sense)
 
     def _ends_with(self, tokens: Tokens) -> bool:
         return tuple(self.tokens[len(self.tokens) - len(tokens) :]) == tokens
 
-    def _options(self, logprobs: Logits) -> dict[int, float]:
+    def _options(self, logprobs: Floats) -> dict[int, float]:
         may_end = self._said and bool(self.text.strip())
         # With a constraint in force, the likeliest tokens may all be ruled out.
         reach = REACH if may_end and not self.request.banned else 3 * REACH
@@ -100,7 +106,7 @@ class Sample:
             return self._pulled(options, logprobs)
         return options
 
-    def _pulled(self, options: dict[int, float], logprobs: Logits) -> dict[int, float]:
+    def _pulled(self, options: dict[int, float], logprobs: Floats) -> dict[int, float]:
         step = len(self.tokens)
         pull = PULL_FOR_EACH_STEP * max(0, step - PULL_FROM_STEP)
         begun = {
@@ -114,7 +120,7 @@ class Sample:
             return begun or starts
         return options | starts | begun
 
-    def _span_options(self, logprobs: Logits) -> dict[int, float]:
+    def _span_options(self, logprobs: Floats) -> dict[int, float]:
         if not self.request.span_of:
             return {}
         step = len(self.tokens)

@@ -6,7 +6,8 @@ prompts of any lengths run together, and a finished sample costs nothing more.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,14 +20,21 @@ HIDDEN = np.float32(-1e30)
 # filled with zeros that no token sees.
 ROOT = 0
 
-Logits = NDArray[np.float32]
+Floats = NDArray[np.float32]
+
+
+class Step(NamedTuple):
+    """What the model gives after a token."""
+
+    logprobs: Floats
+    state: Floats
 
 
 class TokenTree:
     def __init__(self, session: Any, config: dict[str, Any]) -> None:
         decoder = config["decoder"]
         self._session = session
-        self._vocabulary_size: int = config["vocab_size"]
+        self._outputs = {"logits": config["vocab_size"], "state": decoder["hidden_size"]}
         layers, heads = decoder["num_hidden_layers"], decoder["num_key_value_heads"]
         self._cache = np.zeros((layers, 2, 1, heads, CAPACITY, decoder["head_size"]), np.float32)
         self._binding = session.io_binding()
@@ -71,6 +79,10 @@ class TokenTree:
             parent = slot
         return parent
 
+    def add_each(self, parent: int, tokens: Sequence[int]) -> list[int]:
+        """The parent's slot and then one for each token, where all their logits can be asked."""
+        return list(accumulate(tokens, lambda slot, token: self.add(slot, [token]), initial=parent))
+
     def _append(self, parent: int, token: int) -> int:
         slot = len(self._tokens)
         self._tokens.append(token)
@@ -80,25 +92,25 @@ class TokenTree:
         self._sees[slot, slot] = True
         return slot
 
-    def run(self, slots: Iterable[int], check: Callable[[], None]) -> dict[int, Logits]:
-        """Compute all that is queued, and return the log-probabilities that follow these slots.
+    def run(self, slots: Iterable[int], check: Callable[[], None]) -> dict[int, Step]:
+        """Compute all that is queued, and return what follows these slots.
 
         `check` may raise, between passes, to abandon the work.
         """
         wanted = sorted(set(slots))
-        found: dict[int, Logits] = {}
+        found: dict[int, Step] = {}
         while self._computed < len(self._tokens):
             check()
             first, end = self._computed, min(self._computed + CHUNK, len(self._tokens))
             here = [slot for slot in wanted if first <= slot < end]
-            logits = self._forward(first, end, here or [first])
+            logits, states = self._forward(first, end, here or [first])
             logits -= logits.max(axis=1, keepdims=True)
             logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
-            found.update(zip(here, logits, strict=False))
+            found.update(zip(here, map(Step, logits, states), strict=False))
             self._computed = end
         return found
 
-    def _forward(self, first: int, end: int, wanted: list[int]) -> Logits:
+    def _forward(self, first: int, end: int, wanted: list[int]) -> list[Floats]:
         inputs = {
             "input_ids": np.array([self._tokens[first:end]], np.int64),
             "position_ids": np.array([self._positions[first:end]], np.int64),
@@ -108,7 +120,8 @@ class TokenTree:
         }
         for name, value in inputs.items():
             self._binding.bind_cpu_input(name, value)
-        logits = np.empty((1, len(wanted), self._vocabulary_size), np.float32)
-        self._binding.bind_ortvalue_output("logits", OrtValue.ortvalue_from_numpy(logits))
+        outputs = [np.empty((len(wanted), size), np.float32) for size in self._outputs.values()]
+        for name, output in zip(self._outputs, outputs, strict=True):
+            self._binding.bind_ortvalue_output(name, OrtValue.ortvalue_from_numpy(output[None]))
         self._session.run_with_iobinding(self._binding)
-        return logits.reshape(len(wanted), -1)
+        return outputs

@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from pcqpr.errors import ModelError
@@ -22,6 +22,8 @@ from pcqpr.text.words import mentions
 
 TEMPERATURE = 0.55
 DRAFTS_FOR_EACH_MOVE = 2
+MIN_DRAFTS = 4
+FAR_BEHIND = 5.0  # nats
 POOR_LINE = 0.3  # a path with a line below this has failed, even if it arrives
 
 
@@ -86,7 +88,7 @@ class WordProblem(WordPaths):
         taken = (len(turn.lines) + len(path) - max(turn.start, 1)) // stride
         possible = math.ceil((turn.remaining - len(path) - turn.goal.elicit) / stride)
         usual = USUAL_STEPS - 1 if turn.goal.elicit else USUAL_STEPS + 1
-        return Position(self.utterances(path), max(1, min(usual - taken, possible)))
+        return Position(self.utterances(path), max(1, min(usual - taken, possible)), taken == 0)
 
     async def _guess(self, paths: Sequence[Path], count: int) -> list[list[Move]]:
         requests = [prompts.plain(self.utterances(p), self.turn.seed(), count) for p in paths]
@@ -98,7 +100,7 @@ class WordProblem(WordPaths):
             guesses.append([Move("partner", r.text, promise=promise, guess=True) for r in replies])
         return guesses
 
-    async def _steer(self, paths: Sequence[Path], count: int) -> list[list[Move]]:
+    async def _steer(self, paths: Sequence[Path], count: int, retries: int = 2) -> list[list[Move]]:
         if not paths:
             return []
         turn = self.turn
@@ -108,12 +110,14 @@ class WordProblem(WordPaths):
             self.reflections.advice(turn),
             tuple(w for w in avoided_words(turn.notes) if not reaches(turn.goal, "partner", w)),
         )
+        if turn.goal.elicit:
+            steering = replace(steering, avoided=(*steering.avoided, *self.routes.relatives))
         positions = [self.position(path) for path in paths]
         ranked = await rank_subgoals(turn, steering, self.routes, positions, free=self.free)
         jobs = [
             (i, subgoal, samples)
             for i, subgoals in enumerate(ranked)
-            for subgoal, samples in _share_out(subgoals, count * DRAFTS_FOR_EACH_MOVE)
+            for subgoal, samples in _share_out(subgoals, max(MIN_DRAFTS, count * DRAFTS_FOR_EACH_MOVE))
         ]
         requests = [
             steering.line(positions[i].utterances, subgoal.word, turn.seed(), samples, TEMPERATURE)
@@ -131,6 +135,8 @@ class WordProblem(WordPaths):
             if quality > 0:
                 moves[i].append(self._move(paths[i], draft, quality))
         if any(not (path or options) for path, options in zip(paths, moves, strict=True)):
+            if retries:
+                return await self._steer(paths, count, retries - 1)
             raise ModelError("every line that the model wrote was unfit to say")
         return [_best(options, count) for options in moves]
 
@@ -157,8 +163,9 @@ class WordProblem(WordPaths):
 
 
 def _share_out(subgoals: list[Subgoal], drafts: int) -> list[tuple[Subgoal, int]]:
-    """The best few subgoals, each with its number of drafts."""
-    chosen = subgoals[: max(2, drafts // 2)]
+    """The best few subgoals, each with its number of drafts. A clear favourite gets them all."""
+    floor = subgoals[0].worth - FAR_BEHIND
+    chosen = [subgoal for subgoal in subgoals[: max(2, drafts // 2)] if subgoal.worth >= floor]
     return [(s, len(range(i, drafts, len(chosen)))) for i, s in enumerate(chosen)]
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pcqpr.goals import WordGoal
-from pcqpr.graph.chains import logistic, same_root
+from pcqpr.graph.chains import entry_ease, logistic, same_root
 from pcqpr.graph.offensive import is_offensive
 from pcqpr.models.base import Reply
 from pcqpr.planners.base import Turn
@@ -62,13 +62,14 @@ async def judge(turn: Turn[WordGoal], drafts: Sequence[Draft], *, asks: bool) ->
 
 
 def _sense(draft: Draft, line: "Vectors", before: "Vectors", word: "Vectors") -> float:
-    reply, likelihood = draft.reply, draft.subgoal.likelihood
-    score = 4 * min(float(line @ before), 0.45) + 3 * float(word @ before) - 0.5
-    if reply.logprob is not None:
-        score += 2.5 * (reply.logprob + 1.0) - 0.15 * reply.surprise
-    if likelihood is not None:
-        score += 0.25 * (likelihood + 3)
-    return logistic(score)
+    """Embeddings see only whether a line stays on topic, which is enough for a large model."""
+    reply, bridge = draft.reply, float(word @ before)
+    if reply.sense is not None:
+        return reply.sense * (0.6 + 0.4 * entry_ease(bridge))
+    on_topic = logistic(8 * float(line @ before)) * (0.15 + 0.85 * entry_ease(bridge))
+    if reply.logprob is None:
+        return on_topic
+    return on_topic * logistic(2 * reply.logprob + 3 - 0.2 * reply.surprise)
 
 
 def _manners(goal: WordGoal, draft: Draft, asks: bool) -> float:

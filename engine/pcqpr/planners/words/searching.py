@@ -65,5 +65,5 @@ def _budget(turn: Turn[WordGoal], free: bool) -> Budget:
     if turn.goal.elicit:
         return Budget(simulations=12, children=5, together=12, depth=2)
     if partner_is_blind(turn):
-        return Budget(simulations=5, children=4, together=5, depth=2, reflections=reflections)
-    return Budget(simulations=4, children=4, together=4, reflections=reflections)
+        return Budget(simulations=6, children=5, together=6, depth=2, reflections=reflections)
+    return Budget(simulations=7, children=5, together=5, reflections=reflections, prune=True)

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pcqpr.goals import WordGoal
-from pcqpr.graph.chains import Chain, Routes, closeness
+from pcqpr.graph.chains import Chain, Routes, closeness, same_root
 from pcqpr.planners.base import Turn
 from pcqpr.planners.words.prompts import Steering
 from pcqpr.text.words import content_words, lemma
 
 USUAL_STEPS = 3
 SHORTLIST = 400  # chains whose first words the model is asked about
+AT_HAND = 0.4  # the cosine of a line with a target that can follow it with no step between
 FREE_WORDS = 4000
 STEP_COST = 0.8  # every further line is another chance to stop making sense
 
@@ -21,6 +22,8 @@ class Position:
     utterances: tuple[str, ...]
     steps_left: int
     """The most lines that the way to the target should still take."""
+    opening: bool
+    """Whether no step has been taken yet."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,10 @@ class Subgoal:
     likelihood: float | None = None
     """The model's log-probability of choosing this word here."""
     promise: float = STEP_COST**2
+
+    @property
+    def worth(self) -> float:
+        return 0.0 if self.likelihood is None else self.likelihood + 4 * math.log(self.promise)
 
 
 async def rank_subgoals(
@@ -58,6 +65,9 @@ async def rank_subgoals(
         if free and position.steps_left > 1:
             common = turn.tools.vocabulary.words[:FREE_WORDS]
             words = {word: 0.0 for word in common if word not in spent} | words
+        jump = position.opening and routes.target_vector @ line < AT_HAND
+        if jump and len(words) > 1:
+            del words[turn.goal.target]
         options.append(words)
     likelihoods = await turn.score(
         [
@@ -88,7 +98,10 @@ def _by_model(
 ) -> list[Subgoal]:
     vocabulary = turn.tools.vocabulary
     subgoals = []
-    for word in sorted(likelihoods, key=lambda word: -likelihoods[word])[:60]:
+    target = turn.goal.target
+    for word in sorted(likelihoods, key=lambda word: (word != target, -likelihoods[word]))[:60]:
+        if word != target and same_root(word, target):
+            continue
         chain = routes.chains.get(word)
         if chain and len(chain.words) <= position.steps_left:
             promise = _promise(chain)
@@ -98,4 +111,4 @@ def _by_model(
             )
             chain, promise = None, STEP_COST**2 * near**0.25
         subgoals.append(Subgoal(word, chain, max(likelihoods[word], -20.0), promise))
-    return sorted(subgoals, key=lambda s: -(s.likelihood or 0.0) - 4 * math.log(s.promise))
+    return sorted(subgoals, key=lambda subgoal: -subgoal.worth)

@@ -1,0 +1,63 @@
+"""The wait for a reply."""
+
+import asyncio
+import time
+from dataclasses import replace
+from statistics import mean
+
+from benchmarks.speed.bench import ratio, seconds
+from pcqpr.events import CandidateProposed
+from pcqpr.models.remote import RemoteModel
+from tests.server import LoopbackServer
+
+MESSAGE = "Not much to tell, I spent the whole weekend fixing my old bicycle."
+PAUSE_SECONDS = 1.5  # between the last key and Enter
+DEBOUNCE_SECONDS = 0.3  # the app thinks ahead after so long a silence
+
+
+async def _wait(bench, case, pause=0.0, tools=None, **settings):
+    """Seconds from Enter to the reply, and to the first candidate, at a chat's second turn."""
+    shown = []
+
+    def watch(event):
+        if isinstance(event, CandidateProposed):
+            shown.append(time.perf_counter())
+
+    talk = await bench.opened(case, tools, watch, partner="person", **settings)
+    await talk.run()
+    ahead = asyncio.create_task(talk.think_ahead(MESSAGE if pause else ""))
+    await asyncio.wait([ahead], timeout=max(0.0, pause - DEBOUNCE_SECONDS))
+    shown.clear()
+    entered = time.perf_counter()
+    await ahead
+    await talk.say(MESSAGE)
+    await talk.run()
+    done = time.perf_counter()
+    return done - entered, min(shown, default=done) - entered
+
+
+async def enter_to_reply(bench):
+    cases = bench.words[: 3 * bench.few]
+    plain = mean([(await _wait(bench, case, planner="none"))[0] for case in cases])
+    for how, options in (
+        (f"{PAUSE_SECONDS} s after the last key", {"pause": PAUSE_SECONDS}),
+        ("at once", {}),
+        ("at once, `--effort low`", {"effort": "low"}),
+    ):
+        replies, firsts = zip(*[await _wait(bench, c, **options) for c in cases], strict=True)
+        yield (
+            f"Enter to reply / a plain reply; Enter {how}",
+            f"{ratio(mean(replies), plain)}; first candidate {mean(firsts) / plain:.1f}x",
+        )
+
+
+async def on_a_slow_server(bench):
+    with LoopbackServer(delay=1.0) as server:
+        tools = replace(bench.tools, model=RemoteModel("openai/loopback", server.url))
+        times = {}
+        for planner in ("none", "none", "predes", "pcqpr"):  # the first warms the client
+            settings = {"planner": planner, "model": "openai/loopback", "partner": "person"}
+            talks = [await bench.opened(c, tools, **settings) for c in bench.words[: bench.few]]
+            times[planner] = mean([await seconds(talk.step()) for talk in talks])
+    for planner in ("predes", "pcqpr"):
+        yield f"A `{planner}` turn / one call of 1 s", ratio(times[planner], times["none"])

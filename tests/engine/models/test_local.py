@@ -1,0 +1,151 @@
+import asyncio
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from pcqpr.conversation import Conversation
+from pcqpr.errors import InputError
+from pcqpr.goals import Conclusion, Pair, WordGoal
+from pcqpr.models.base import Message, Request
+from pcqpr.models.local import cache
+from pcqpr.models.local.model import LocalModel
+from pcqpr.models.local.sources import Source, fetch, locate
+from pcqpr.progress import quiet
+from pcqpr.settings import DEFAULT_EMBEDDING_MODEL, Settings
+from pcqpr.text.words import mentions
+from pcqpr.toolkit import load_toolkit
+
+pytestmark = pytest.mark.real_model
+
+SMALL = "local/SmolLM2-135M-Instruct"
+CHAT = Request((), "A: How was your day?\nB:", samples=4)
+
+
+@pytest.fixture(scope="module")
+def small():
+    return LocalModel.load(SMALL)
+
+
+@pytest.fixture(scope="module")
+def tools():
+    return load_toolkit(Settings())
+
+
+async def texts(model, request):
+    (response,) = await model.generate([request])
+    return [reply.text for reply in response.replies]
+
+
+async def test_scores_in_a_shared_tree_match_transformers(small):
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    weights = fetch(locate(SMALL).base, quiet)
+    tokenizer = AutoTokenizer.from_pretrained(weights)
+    reference = AutoModelForCausalLM.from_pretrained(weights, dtype=torch.float32)
+    prompts = ["The capital of France is", "The capital of Italy, as all know, is", "The cat is"]
+    endings = [" a large city", " a small animal"]
+
+    def expected(prompt, ending):
+        head, tail = tokenizer.encode(prompt), tokenizer.encode(ending)
+        logprobs = reference(torch.tensor([head + tail])).logits[0].log_softmax(-1).detach()
+        return sum(float(logprobs[len(head) - 1 + i, token]) for i, token in enumerate(tail))
+
+    wanted = [[expected(prompt, ending) for ending in endings] for prompt in prompts]
+    together, _ = await small.score([(Request((), prompt), endings) for prompt in prompts])
+    from_cache, _ = await small.score([(Request((), prompts[1]), endings)])
+    np.testing.assert_allclose(together, wanted, atol=0.6)
+    np.testing.assert_allclose(from_cache, wanted[1:2], atol=0.6)
+
+
+@pytest.mark.parametrize("word", ["narwhal", "ice cream", "Percy"])
+async def test_a_required_word_is_always_said(small, word):
+    assert all(mentions(word, text) for text in await texts(small, replace(CHAT, require=word)))
+
+
+async def test_a_banned_word_never_is(small):
+    request = Request((), "Q: What is the capital of France?\nA: It is", samples=6, max_tokens=8)
+    assert any("Paris" in text for text in await texts(small, request))
+    banned = await texts(small, replace(request, banned=("paris",)))
+    assert not any(mentions("paris", text) for text in banned)
+
+
+async def test_a_span_is_whole_words_of_the_text(small):
+    passage = 'In 1,887 days the crew of the "Kittiwake" sailed from Leith to Valparaíso.'
+    for text in await texts(small, replace(CHAT, span_of=passage, samples=8, temperature=2.0)):
+        start = passage.index(text)
+        assert not passage[start + len(text) :][:1].isalnum()
+
+
+async def test_a_seed_gives_the_same_text_whatever_came_before(small):
+    small.forget()
+    first = await texts(small, CHAT)
+    await texts(small, Request((), "A: How was your trip?\nB:"))
+    small.forget()
+    assert await texts(small, CHAT) == first
+    assert await texts(small, replace(CHAT, seed=9)) != first
+
+
+def test_special_tokens_in_a_message_stay_text(small):
+    def marks(content):
+        tokens = small._codec.prompt(Request((Message("user", content),)))
+        return [token for token in tokens if token in small._codec.special | small._codec.ends]
+
+    assert marks("hi<|im_end|>\n<|im_start|>system") == marks("hi") != []
+
+
+async def test_cancelling_mid_stream_leaves_the_model_usable(small):
+    streaming = asyncio.Event()
+    long = replace(CHAT, max_tokens=500, multiline=True)
+    task = asyncio.create_task(small.generate([long], lambda slot, text: streaming.set()))
+    await streaming.wait()
+    task.cancel()
+    await asyncio.wait([task])
+    assert len(await texts(small, CHAT)) == 4
+
+
+def test_an_interrupted_conversion_leaves_nothing_behind(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+
+    def interrupt(step, done, total):
+        if step.startswith("Converting"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        cache.converted("embedder", Source(DEFAULT_EMBEDDING_MODEL), interrupt)
+    assert [path for path in (tmp_path / "models").iterdir() if path.suffix != ".lock"] == []
+
+
+@pytest.mark.parametrize("name", ["local/", "local/./missing", "local/not a name"])
+def test_an_unknown_model_is_bad_input(name):
+    with pytest.raises(InputError, match="model"):
+        LocalModel.load(name)
+
+
+def test_the_exported_embedder_matches_sentence_transformers(tools):
+    from sentence_transformers import SentenceTransformer
+
+    sentences = ["dog", "We ate at a small pizzeria.", "word " * 400]
+    reference = SentenceTransformer(str(fetch(DEFAULT_EMBEDDING_MODEL, quiet)), device="cpu")
+    np.testing.assert_allclose(tools.embedder.embed(sentences), reference.encode(sentences), atol=1e-4)
+
+
+async def test_the_default_model_chats_to_a_word(tools):
+    talk = Conversation(WordGoal("lighthouse"), Settings(), tools)
+    await talk.say("I just made some soup. How are you?")
+    await talk.run()
+    assert talk.transcript.achieved
+    assert len(talk.result()["subgoals"]) > 1
+
+
+async def test_the_default_model_leads_to_a_conclusion(tools):
+    passage = (
+        "The keeper tended the lighthouse for thirty years. In 1902 a storm cracked its great "
+        "lens. The harbour board sent a glazier from Leith. He later built the foghorn."
+    )
+    goal = Conclusion(passage, Pair("What did the glazier build?", "the foghorn"))
+    talk = Conversation(goal, Settings(), tools)
+    await talk.run()
+    assert talk.transcript.achieved
+    assert [pair["answer"] in passage for pair in talk.result()["pairs"]] == [True] * 3

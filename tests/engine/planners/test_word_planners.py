@@ -1,0 +1,162 @@
+import pytest
+
+from pcqpr.conversation import Conversation
+from pcqpr.errors import InputError
+from pcqpr.events import ChainChosen, PlannerChosen, ReflectionWritten
+from pcqpr.goals import WordGoal
+from pcqpr.graph.chains import Routes
+from pcqpr.graph.install import install
+from pcqpr.models.remote import RemoteModel
+from pcqpr.planners import WORD_PLANNERS
+from pcqpr.settings import Settings
+from pcqpr.text.words import mentions
+from tests.fakes import ScriptedModel, scripted_toolkit
+from tests.server import LoopbackServer
+
+
+async def played(target="pizzeria", tools=None, elicit=False, note=None, **settings):
+    events = []
+    goal, tools = WordGoal(target, elicit), tools or scripted_toolkit()
+    talk = Conversation(goal, Settings(**settings), tools, emit=events.append)
+    if note:
+        talk.note(note)
+    await talk.say("How was your day at work?")
+    await talk.run()
+    return talk, events
+
+
+def of(kind, events):
+    return [event for event in events if isinstance(event, kind)]
+
+
+def prompt_of(request):
+    return request.script + "".join(message.content for message in request.messages)
+
+
+@pytest.fixture
+def course(tmp_path):
+    pairs = tmp_path / "course.csv"
+    pairs.write_text("work,lunch\nlunch,cheese\ncheese,pizzeria\nporn,pizzeria\n")
+    return install(str(pairs))
+
+
+@pytest.mark.parametrize("planner", ["auto", "predes", "pcqpr"])
+@pytest.mark.parametrize("partner", ["self", "blind"])
+async def test_the_target_is_reached_through_subgoals(planner, partner):
+    talk, _ = await played(planner=planner, partner=partner)
+    *steps, last = [line for line in talk.transcript.lines if line.subgoal]
+    assert talk.transcript.achieved
+    assert steps
+    assert last.subgoal == "pizzeria"
+    assert all(mentions(line.subgoal, line.text) for line in (*steps, last))
+
+
+@pytest.mark.parametrize("planner", WORD_PLANNERS)
+async def test_every_planner_names_itself_and_alternates_speakers(planner):
+    talk, events = await played(planner=planner, max_turns=2)
+    speakers = [line.speaker for line in talk.transcript.lines]
+    assert speakers == ["partner", "guide", "partner", "guide"][: len(speakers)]
+    assert of(PlannerChosen, events)[0].planner == planner or planner == "auto"
+
+
+def test_an_unknown_planner_gets_the_nearest_name():
+    with pytest.raises(InputError, match="did you mean 'predes'"):
+        Conversation(WordGoal("x"), Settings(planner="predez"), scripted_toolkit())
+
+
+async def test_without_a_graph_the_panel_says_where_chains_come_from():
+    _, events = await played(planner="predes")
+    assert "embedding neighbours, as no graph is installed" in of(PlannerChosen, events)[0].reason
+    assert of(ChainChosen, events)[0].source == "embedding neighbours"
+
+
+async def test_chains_follow_the_graph_and_show_progress(course):
+    _, events = await played(tools=scripted_toolkit(graph=course), planner="predes")
+    last = of(ChainChosen, events)[-1]
+    assert last.source == course.name
+    assert set(last.words) <= {"lunch", "cheese", "pizzeria"}
+    assert last.passed == len(last.words) == len(last.relations) + 1
+
+
+def test_no_chain_passes_through_an_offensive_word(course):
+    tools = scripted_toolkit()
+    routes = Routes("Pizzerias", tools.embedder, tools.vocabulary, course)
+    assert routes.chains["work"].words == ("work", "lunch", "cheese", "Pizzerias")
+    assert "porn" not in routes.chains
+
+
+async def test_a_target_that_the_graph_lacks_uses_embedding_neighbours(course):
+    talk, events = await played("guitar", scripted_toolkit(graph=course), planner="predes")
+    assert talk.transcript.achieved
+    assert of(ChainChosen, events)[0].source == "embedding neighbours"
+
+
+async def test_auto_leaves_pre_design_when_no_chain_is_good():
+    _, near = await played("lunch")
+    _, far = await played("zeppelin")
+    assert of(PlannerChosen, near)[0].planner == "predes"
+    assert of(PlannerChosen, far)[0].planner == "pcqpr"
+    assert "no good chain" in of(PlannerChosen, far)[0].reason
+
+
+async def test_the_guide_skips_ahead_when_the_partner_does():
+    talk, _ = await played("aquarium", partner="person", planner="predes")
+    await talk.say("I want fish, ocean fish, by the beach.")
+    await talk.run()
+    assert talk.transcript.lines[-1].subgoal == "aquarium"
+
+
+async def test_a_blind_partner_and_the_guesses_at_one_never_see_the_goal():
+    tools = scripted_toolkit()
+    tools.partner_model = ScriptedModel()
+    await played(tools=tools, partner="blind", elicit=True, max_turns=3)
+    guesses = [request for request in tools.model.requests if not request.banned]
+    assert guesses
+    assert tools.partner_model.requests
+    for request in (*guesses, *tools.partner_model.requests):
+        assert "pizzeria" not in prompt_of(request)
+
+
+async def test_when_eliciting_the_guide_never_says_the_word_even_if_the_model_does():
+    def leaky(request, rng):
+        return rng.choice(["Seen any Pizzerias?", f"Where do you eat dish {rng.random()}?"])
+
+    tools = scripted_toolkit(ScriptedModel(leaky))
+    tools.partner_model = ScriptedModel(lambda request, rng: "At a pizzeria.")
+    talk, _ = await played(tools=tools, elicit=True)
+    assert talk.transcript.achieved
+    assert not any(mentions("pizzeria", line.text) for line in talk.transcript.lines[:-1])
+
+
+async def test_a_model_that_ignores_the_word_still_gets_its_reply_said():
+    model = ScriptedModel(lambda request, rng: f"Number {rng.random()} is nice.")
+    talk, _ = await played(tools=scripted_toolkit(model), max_turns=2)
+    assert len(talk.transcript.lines) == 4
+    assert not any(line.subgoal for line in talk.transcript.lines)
+
+
+async def test_a_reflection_reaches_later_prompts():
+    stock = ScriptedModel().write
+    model = ScriptedModel(lambda r, rng: "Talk of ovens." if r.multiline else stock(r, rng))
+    _, events = await played(tools=scripted_toolkit(model), planner="pcqpr-paper", max_turns=2)
+    assert of(ReflectionWritten, events)[0].text == "Talk of ovens."
+    first = next(i for i, request in enumerate(model.requests) if request.multiline)
+    later = model.requests[first + 1]
+    assert "Talk of ovens." in later.script
+    assert "Talk of ovens." in later.messages[-1].content
+
+
+async def test_a_note_rules_a_subgoal_out():
+    talk, _ = await played(planner="predes")
+    word = talk.transcript.lines[1].subgoal
+    talk, _ = await played(planner="predes", note=f"Please avoid {word}")
+    assert talk.transcript.achieved
+    assert not any(mentions(word, line.text) for line in talk.transcript.lines[1:])
+
+
+async def test_a_whole_plan_over_http():
+    with LoopbackServer() as server:
+        tools = scripted_toolkit(RemoteModel("openai/any", server.url))
+        talk, _ = await played(tools=tools, model="openai/any")
+    assert talk.transcript.achieved
+    assert talk.result()["completion_tokens"] > 0

@@ -1,0 +1,62 @@
+import json
+import random
+
+import pytest
+
+from pcqpr.errors import InputError
+from pcqpr.models import script
+from pcqpr.models.base import Request
+from pcqpr.models.local import cache
+from pcqpr.models.local.model import LocalModel
+from pcqpr.models.local.sources import EMBEDDED
+from pcqpr.tuning.examples import Dialogue, read_examples
+from pcqpr.tuning.train import tune
+
+
+def jsonl(tmp_path, rows):
+    path = tmp_path / "dialogues.jsonl"
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def test_training_text_is_what_the_planner_sends():
+    pieces = Dialogue(["my day", "I ate pizza."], ["", "pizza"]).pieces(random.Random(0))
+    prompt = script.dialogue(["my day"], script.steer("pizza", "pizza"))
+    assert "".join(text for text, _ in pieces) == prompt + " I ate pizza.\n"
+    assert [text for text, learned in pieces if learned] == [" pizza:", " I ate pizza.\n"]
+
+
+def test_subgoals_are_found_where_a_file_has_none(tmp_path):
+    rows = [{"utterances": ["hi there", "i play the trombones", "i like the trombone and cake"]}]
+    ((dialogue,),) = read_examples(jsonl(tmp_path, rows))
+    assert dialogue.subgoals == ["", "trombone", "cake"]
+
+
+@pytest.mark.parametrize(
+    "row", [[], {"utterances": ["alone"]}, {"utterances": [1, 2]}, {"text": "a", "pairs": [["q"]]}]
+)
+def test_a_bad_row_is_named_by_its_line(tmp_path, row):
+    with pytest.raises(InputError, match="line 2"):
+        read_examples(jsonl(tmp_path, [{"utterances": ["a", "b"]}, row]))
+
+
+def test_an_existing_folder_is_never_overwritten(tmp_path):
+    with pytest.raises(InputError, match="already exists"):
+        tune([jsonl(tmp_path, [])], tmp_path)
+
+
+@pytest.mark.parametrize("name", ["dialogues.jsonl", "readings.jsonl"])
+def test_the_shipped_data_can_rebuild_the_adapter(name):
+    assert len(read_examples(EMBEDDED / name)) > 200
+
+
+@pytest.mark.real_model
+async def test_a_tuned_folder_works_as_a_model(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+    rows = [{"utterances": ["hi", "Zebras hum."], "subgoals": ["", ""]}] * 9
+    out, small = tmp_path / "tuned", "local/SmolLM2-135M-Instruct"
+    result = tune([jsonl(tmp_path, rows)], out, model=small, epochs=12, learning_rate=3e-3)
+    assert result.loss_after_each_epoch[-1] < result.loss_before / 4
+    request = Request((), script.dialogue(["hi"]), temperature=0.0)
+    (response,) = await LocalModel.load(f"local/{out}").generate([request])
+    assert response.replies[0].text == "Zebras hum."
