@@ -91,5 +91,5 @@ class TopicEmbedder:
 def scripted_toolkit(model=None, graph=None):
     embedder = TopicEmbedder()
     tools = Toolkit(model or ScriptedModel(), embedder, graph)
-    tools.vocabulary = Vocabulary.of(WORDS, embedder)
+    tools.vocabulary = Vocabulary(WORDS, embedder.embed(WORDS))
     return tools

@@ -31,6 +31,8 @@ async def ten_times_longer(bench):
 
     cases = bench.conclusions[: 2 * bench.few]
     padding = "\n\n".join(case.goal.passage for case in bench.conclusions[-9:])
-    padded = [replace(c, goal=replace(c.goal, passage=f"{padding}\n\n{c.goal.passage}")) for c in cases]
+    padded = [
+        replace(c, goal=replace(c.goal, passage=f"{padding}\n\n{c.goal.passage}")) for c in cases
+    ]
     usual, long = [mean([await seconds(bench.play(c)) for c in group]) for group in (cases, padded)]
     yield "A plan among ten passages / in one", ratio(long, usual)

@@ -55,7 +55,7 @@ class Conversation:
         self._own_planner = planner
         self._meter = Meter()
         self._controls = Controls()
-        self._attempts = 0
+        self._attempts = self._searched_at = 0
         self._adopt(self.transcript.goal)
         for model in (tools.model, tools.partner_model):
             if isinstance(model, Scorer):
@@ -90,6 +90,7 @@ class Conversation:
         began = time.perf_counter()
         turn = self._turn(self._emit)
         turn.controls = self._controls = Controls(extra_rounds=extra_rounds)
+        self._searched_at = len(turn.lines)
         move = await self._rules.unplanned(turn, finished=self.transcript.finished is not None)
         if move is None:
             move = await self._planner.plan(turn)
@@ -136,7 +137,7 @@ class Conversation:
     async def swap(self, candidate: int) -> None:
         """Replace the engine's last utterance with another of the candidates for it."""
         move = self._offered(candidate)
-        self._take_back(1)
+        self._reopen()
         if move.chain:
             self._emit(move.chain)
         self._emit(CandidateChosen(candidate, by_user=True))
@@ -146,7 +147,7 @@ class Conversation:
         """Take the engine's last utterance back, and search for longer."""
         if not self._controls.candidates:
             raise InputError("the last line did not come from a search")
-        self._take_back(1)
+        self._reopen()
         await self.step(extra_rounds=self._controls.extra_rounds + 1)
 
     def undo(self) -> str:
@@ -157,6 +158,8 @@ class Conversation:
         count = 2 if answered else 1
         text = lines[-count].text if len(lines) >= count else ""
         self._take_back(count)
+        if self.settings.partner != "person":  # the kept tree would say the same line again
+            self._adopt(self.transcript.goal)
         self._controls = Controls()
         return text
 
@@ -183,6 +186,11 @@ class Conversation:
         if candidate not in self._controls.candidates:
             raise InputError("that candidate is not on offer for this move")
         return self._controls.candidates[candidate]
+
+    def _reopen(self) -> None:
+        """Go back to the point of the last search, which said nothing if it was cancelled."""
+        if len(self.transcript.lines) > self._searched_at:
+            self._take_back(1)
 
     def _take_back(self, count: int) -> None:
         keep = len(self.transcript.lines) - count

@@ -33,7 +33,12 @@ def paths(
     best = routes.ranked(embedder.embed([opener])[0])[:limit]
     if as_json:
         rows = [
-            {"words": c.words, "score": round(score, 3), "relations": c.relations, "source": c.source}
+            {
+                "words": c.words,
+                "score": round(score, 3),
+                "relations": c.relations,
+                "source": c.source,
+            }
             for c, score in best
         ]
         print(json.dumps(rows))

@@ -30,7 +30,14 @@ def tune(
 
     with progress_bars() as report:
         result = train.tune(
-            dialogues, out, model=model, ratings=ratings, epochs=epochs, rank=rank, seed=seed, report=report
+            dialogues,
+            out,
+            model=model,
+            ratings=ratings,
+            epochs=epochs,
+            rank=rank,
+            seed=seed,
+            report=report,
         )
     losses = " → ".join(f"{x:.3f}" for x in (result.loss_before, *result.loss_after_each_epoch))
     print(f"Held-out loss on {result.held_out_rows} of {result.rows} rows: {losses}")

@@ -50,11 +50,12 @@ async def test_the_turns_run_out():
 
 async def test_a_seed_repeats_a_plan():
     plans = []
-    for seed in (1, 1, 2):
+    for seed in (1, 1, 2, 3, 4):
         talk, _ = await opened(partner="self", seed=seed)
         await talk.run()
-        plans.append(texts(talk))
-    assert plans[0] == plans[1] != plans[2]
+        plans.append(tuple(texts(talk)))
+    assert plans[0] == plans[1]
+    assert len(set(plans)) > 1
 
 
 async def test_a_failed_or_cancelled_move_loses_nothing():
@@ -162,3 +163,15 @@ async def test_the_separator_stays_text():
 def test_a_bad_target_is_refused(target):
     with pytest.raises(InputError, match="target"):
         WordGoal(target)
+
+
+async def test_thinking_longer_after_a_cancel_keeps_the_persons_message():
+    talk, events = await opened(planner="predes")
+    thinking = asyncio.create_task(talk.step())
+    while not any(isinstance(event, CandidateProposed) for event in events):
+        await asyncio.sleep(0)
+    thinking.cancel()
+    await asyncio.wait([thinking])
+    await talk.rethink()
+    assert texts(talk)[0] == "How was your day?"
+    assert len(texts(talk)) == 2

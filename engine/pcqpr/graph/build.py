@@ -117,4 +117,5 @@ def _best_of_each_pair(
     # Positive floats sort as their bits do, and small integers sort in linear time.
     order = np.lexsort((~weights.view(np.uint16), -merits, pairs))
     pairs = pairs[order]
-    return order[np.concatenate([[True], pairs[1:] != pairs[:-1]])]
+    best: NDArray[np.intp] = order[np.concatenate([[True], pairs[1:] != pairs[:-1]])]
+    return best

@@ -67,7 +67,9 @@ def same_root(word: str, other: str) -> bool:
 class Routes:
     """The strongest chain to one target from each word that has one. Building it blocks."""
 
-    def __init__(self, target: str, embedder: Embedder, vocabulary: Vocabulary, graph: Graph | None) -> None:
+    def __init__(
+        self, target: str, embedder: Embedder, vocabulary: Vocabulary, graph: Graph | None
+    ) -> None:
         self._embedder, self._vocabulary, self.graph = embedder, vocabulary, graph
         self._term = self.graph.resolve(target) if self.graph else None
         self.target_vector: Vectors = embedder.embed([target])[0]

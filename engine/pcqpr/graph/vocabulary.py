@@ -5,9 +5,11 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zipfile import BadZipFile
 
 import numpy as np
 
+from pcqpr.errors import PcqprError
 from pcqpr.locations import cache_folder
 from pcqpr.models.base import Embedder
 from pcqpr.progress import Report
@@ -29,17 +31,20 @@ class Vocabulary:
         self.index = {word: i for i, word in enumerate(self.words)}
 
     @classmethod
-    def of(cls, words: Sequence[str], embedder: Embedder) -> "Vocabulary":
-        return cls(words, embedder.embed(words))
-
-    @classmethod
     def load(cls, embedder: Embedder, report: Report) -> "Vocabulary":
-        key = hashlib.sha256(f"{LAYOUT} {embedder.name}".encode()).hexdigest()[:12]
+        # A name may come to stand for another model, whose vectors would differ.
+        fingerprint = np.sign(embedder.embed(["fingerprint"])).tobytes()
+        key = hashlib.sha256(f"{LAYOUT} {embedder.name}".encode() + fingerprint).hexdigest()[:12]
         path = cache_folder() / f"vocabulary-{key}.npz"
-        if not path.exists():
-            _build(path, embedder, report)
-        with np.load(path) as saved:
-            return cls(saved["words"].tolist(), saved["vectors"])
+        try:
+            if not path.exists():
+                _build(path, embedder, report)
+            with np.load(path) as saved:
+                return cls(saved["words"].tolist(), saved["vectors"])
+        except OSError as error:
+            raise PcqprError(f"cannot use {path}: {error.strerror}") from None
+        except (BadZipFile, EOFError, ValueError):
+            raise PcqprError(f"{path} is damaged; delete it") from None
 
     def nearest(self, vectors: "Vectors", count: int) -> list[list[str]]:
         """For each vector, the closest words, closest first."""

@@ -22,14 +22,12 @@ class Budget:
     """Simulations in one batch."""
     widening: int = 1
     """Children added when a simulation starts from a node below the root."""
-    depth: int = 1_000
+    depth: int = 16
     """Moves to look ahead."""
     reflections: int = 0
     """For each move."""
     prune: bool = False
     """Whether to cut a simulation short once it cannot beat the best path found."""
-    weight: float = 1.0
-    """Of exploration in UCB."""
 
     def scaled(self, settings: Settings) -> "Budget":
         """The budget at the user's effort, or with their number of simulations."""

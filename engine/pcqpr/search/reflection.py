@@ -6,10 +6,16 @@ from typing import Any
 from pcqpr.events import ReflectionWritten
 from pcqpr.models.base import Message, Request
 from pcqpr.planners.base import Turn
+from pcqpr.settings import Settings
 from pcqpr.text.words import one_line
 
 MAX_IN_PROMPT = 3
 TOKENS_FOR_EACH_STEP = 20
+
+
+def worth_reflecting(settings: Settings) -> bool:
+    """A small model's feedback does not earn its time, so it reflects only at high effort."""
+    return settings.effort == "high" if settings.local else settings.effort != "low"
 
 
 class Reflections:

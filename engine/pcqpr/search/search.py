@@ -123,7 +123,7 @@ class _Run:
             untried = any(not (child.visits or child.pending) for child in node.children)
             if node is not self.root and node.expansions < self.budget.children and not untried:
                 break
-            node = node.select_child(self.budget.weight)
+            node = node.select_child()
             node.pending += 1
         return node
 
@@ -214,7 +214,7 @@ class _Run:
         )
 
     def _show_scores(self) -> None:
-        scores = (node.score(self.budget.weight) for node in self.root.descendants())
+        scores = (node.score() for node in self.root.descendants())
         if changed := tuple(score for score in scores if self.shown.get(score.id) != score):
             self.shown.update((score.id, score) for score in changed)
             self.turn.emit(ScoresChanged(changed))

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pcqpr.events import Score
 from pcqpr.planners.base import Move
 
+EXPLORATION_WEIGHT = 1.0
+
 Path = tuple[Move, ...]
 """Moves that follow the talk so far."""
 
@@ -57,18 +59,18 @@ class Node:
         else:
             self.reward = max(child.reward for child in visited)
 
-    def score(self, weight: float) -> Score:
+    def score(self) -> Score:
         assert self.parent
-        bonus = exploration(self.parent.visits, self.visits, weight)
+        bonus = exploration(self.parent.visits, self.visits)
         return Score(self.id, self.visits, round(self.reward, 4), round(bonus, 4))
 
-    def select_child(self, weight: float) -> "Node":
+    def select_child(self) -> "Node":
         """By UCB; among unvisited children, the cheap score decides."""
         if self.chance:
             return min(self.children, key=lambda child: child.visits + child.pending)
 
         def ucb(child: Node) -> tuple[float, float]:
-            bonus = exploration(self.visits + self.pending, child.visits + child.pending, weight)
+            bonus = exploration(self.visits + self.pending, child.visits + child.pending)
             return child.reward + bonus, child.prior
 
         return max(self.children, key=ucb)
@@ -81,5 +83,9 @@ class Node:
         return self.move.quality * self.move.promise
 
 
-def exploration(parent_visits: int, visits: int, weight: float) -> float:
-    return weight * math.sqrt(math.log(max(parent_visits, 1)) / visits) if visits else math.inf
+def exploration(parent_visits: int, visits: int) -> float:
+    return (
+        EXPLORATION_WEIGHT * math.sqrt(math.log(max(parent_visits, 1)) / visits)
+        if visits
+        else math.inf
+    )

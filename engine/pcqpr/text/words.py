@@ -9,6 +9,8 @@ from itertools import pairwise
 _LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+"
 # A possessive ending is consumed, but left out of the word.
 _WORD = re.compile(rf"({_LETTERS}(?:['’](?![sS]\b){_LETTERS})*[+#]*)(?:['’][sS]\b)?")
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
+BLANK = "____"
 _PHRASE_GAP = frozenset(" \t\r\n\u00a0-‑_")
 
 STOPWORDS = frozenset(
@@ -91,8 +93,15 @@ def _regular_number(word: str) -> set[str]:
     return {word + "s"}
 
 
+def unspaced(text: str) -> bool:
+    """Whether it is in a script, such as Chinese or Thai, that does not mark where words end."""
+    return bool(_UNSPACED.search(text))
+
+
 def find(phrase: str, text: str) -> list[tuple[int, int]]:
     """Where the text holds the phrase as whole words, in any inflection or letter case."""
+    if unspaced(phrase):
+        return [match.span() for match in re.finditer(re.escape(phrase), text, re.IGNORECASE)]
     wanted = [inflections(word) for word in words_of(phrase)]
     if not wanted:
         return []
@@ -102,8 +111,7 @@ def find(phrase: str, text: str) -> list[tuple[int, int]]:
     for first in range(len(tokens) - len(wanted) + 1):
         run = tokens[first : first + len(wanted)]
         if all(_fold(t[1]) in forms for t, forms in zip(run, wanted, strict=True)) and all(
-            gap.issuperset(text[a.end() : b.start()])
-            for a, b in pairwise(run)
+            gap.issuperset(text[a.end() : b.start()]) for a, b in pairwise(run)
         ):
             spans.append((run[0].start(), run[-1].end(1)))
     return spans
@@ -111,6 +119,12 @@ def find(phrase: str, text: str) -> list[tuple[int, int]]:
 
 def mentions(phrase: str, text: str) -> bool:
     return bool(find(phrase, text))
+
+
+def blanked(phrase: str, text: str) -> str:
+    for start, end in reversed(find(phrase, text)):
+        text = text[:start] + BLANK + text[end:]
+    return text
 
 
 def one_line(text: str) -> str:

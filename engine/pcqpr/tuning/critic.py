@@ -17,7 +17,7 @@ from pcqpr.tuning.examples import read_rows, texts
 SENSE = {0: 0.0, 1: 0.25, 2: 1.0}  # nonsense, a little off, sound
 MIN_LINES = 100
 HELD_OUT = 0.1
-STATE_PENALTY = 1500.0
+STATE_PENALTY = 1000.0
 NEWTON_STEPS = 6
 BATCH = 256
 

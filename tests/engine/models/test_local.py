@@ -128,7 +128,9 @@ def test_the_exported_embedder_matches_sentence_transformers(tools):
 
     sentences = ["dog", "We ate at a small pizzeria.", "word " * 400]
     reference = SentenceTransformer(str(fetch(DEFAULT_EMBEDDING_MODEL, quiet)), device="cpu")
-    np.testing.assert_allclose(tools.embedder.embed(sentences), reference.encode(sentences), atol=1e-4)
+    np.testing.assert_allclose(
+        tools.embedder.embed(sentences), reference.encode(sentences), atol=1e-4
+    )
 
 
 async def test_the_default_model_chats_to_a_word(tools):

@@ -138,6 +138,18 @@ async def test_proposed_conclusions_come_from_the_passage():
         ("Austria", "Australia", False),
         ("Yes", "yeah it is", True),
         ("Yes", "no", False),
+        ("No", "he didn't", True),
+        ("after the war", "before the war", False),
+        ("under the table", "on the table", False),
+        ("he was not hungry", "he was hungry", False),
+        ("3.5 metres", "5.3 metres", False),
+        ("twenty-five", "twenty", False),
+        ("twenty-five", "25", True),
+        ("1990", "1989 1990 1991", False),
+        ("white", "red, blue, white, black", False),
+        ("May", "she was born in may", True),
+        ("北京", "在北京", True),
+        ("北京", "上海", False),
         ("No", "no idea", False),
     ],
 )
@@ -170,3 +182,19 @@ def test_sentences_survive_titles_and_initials():
 def test_free_pairs_are_read_in_their_usual_layouts(text):
     (move,) = parse(text, Passage(PASSAGE))
     assert (move.text, move.answer) == ("Who came?", "a glazier")
+
+
+@pytest.mark.parametrize(
+    ("passage", "answer"),
+    [
+        ("小明住在北京。他喜欢猫。", "北京"),
+        ("She was born in early May.", "May"),
+        ("It cost $4.50.", "$4.50"),
+    ],
+)
+async def test_no_hint_holds_the_concluding_answer(passage, answer):
+    talk, _ = new_talk(Conclusion(passage, Pair("Which?", answer)), partner="person", pairs=1)
+    await talk.run()
+    _, hint = await reply(talk, "no idea")
+    assert "____" in hint.text
+    assert answer not in hint.text

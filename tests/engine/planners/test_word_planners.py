@@ -8,6 +8,7 @@ from pcqpr.graph.chains import Routes
 from pcqpr.graph.install import install
 from pcqpr.models.remote import RemoteModel
 from pcqpr.planners import WORD_PLANNERS
+from pcqpr.planners.words.quality import gives_away
 from pcqpr.settings import Settings
 from pcqpr.text.words import mentions
 from tests.fakes import ScriptedModel, scripted_toolkit
@@ -160,3 +161,23 @@ async def test_a_whole_plan_over_http():
         talk, _ = await played(tools=tools, model="openai/any")
     assert talk.transcript.achieved
     assert talk.result()["completion_tokens"] > 0
+
+
+@pytest.mark.parametrize("planner", ["none", "prompt", "greedy", "pcqpr-paper"])
+async def test_no_baseline_can_say_an_elicited_word(planner):
+    tools = scripted_toolkit(ScriptedModel(lambda request, rng: "Try a pizzeria."))
+    talk, _ = await played(tools=tools, planner=planner, elicit=True)
+    assert talk.transcript.lines[1].text == "Try a ____."
+
+
+@pytest.mark.parametrize(
+    ("target", "text", "given"),
+    [
+        ("sun", "a sunny day", True),
+        ("ball", "football", True),
+        ("paint", "a painter", True),
+        ("car", "a card", False),
+    ],
+)
+def test_a_word_built_on_the_target_gives_it_away(target, text, given):
+    assert gives_away(target, text) == given

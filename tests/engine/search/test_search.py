@@ -51,7 +51,9 @@ class Toy:
 
 
 def new_turn(events, **settings):
-    return Turn(WordGoal("x"), [], 0, Settings(**settings), None, events.append, [], random.Random(0))
+    return Turn(
+        WordGoal("x"), [], 0, Settings(**settings), None, events.append, [], random.Random(0)
+    )
 
 
 def panel(events):
@@ -128,12 +130,18 @@ async def test_the_tree_is_kept_only_along_what_was_said():
 
 @pytest.mark.parametrize(
     ("reply", "kept"),
-    [("yes i do like dogs a lot", True), ("Yes, I do not like dogs a lot.", False), ("Cats.", False)],
+    [
+        ("yes i do like dogs a lot", True),
+        ("Yes, I do not like dogs a lot.", False),
+        ("Cats.", False),
+    ],
 )
 async def test_a_guess_stands_for_a_reply_only_when_they_say_the_same(reply, kept):
     search, toy = Search(), Toy(lambda texts: 0.5, guesses=True)
     make = toy.move
-    toy.move = lambda p: replace(make(p), text="Yes, I like dogs a lot.") if len(p) == 1 else make(p)
+    toy.move = lambda p: (
+        replace(make(p), text="Yes, I like dogs a lot.") if len(p) == 1 else make(p)
+    )
     move = await search.choose(new_turn([]), toy, Budget(1, 1))
     toy.said = [move.text, reply]
     assert (search.follow(new_turn([]), toy, Budget(1, 1)) is not None) == kept

@@ -20,6 +20,7 @@ from pcqpr.text.words import find, mentions, words_of
         ("New York", "new york's parks"),
         ("c++", "I write C++."),
         ("St. Louis", "We flew to St Louis."),
+        ("猫", "我喜欢猫。"),
         ("кошка", "Это Кошка."),
     ],
 )

@@ -20,7 +20,7 @@ FLUENCY_FEATURES = 4
 
 def features(states: Sequence[Floats], logprobs: Sequence[float]) -> Floats:
     """From the state before each token of a line, and that token's log-probability."""
-    fluency = [np.mean(logprobs), np.sum(logprobs), np.min(logprobs), len(logprobs)]
+    fluency = [sum(logprobs) / len(logprobs), sum(logprobs), min(logprobs), len(logprobs)]
     return np.concatenate([np.mean(states, axis=0), states[-1], fluency], dtype=np.float32)
 
 

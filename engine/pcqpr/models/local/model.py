@@ -128,7 +128,9 @@ class LocalModel:
                 tips = {
                     i: self._tree.add(tip, s.tokens[-1:]) for i, s, tip in stepped if not s.done
                 }
-        return [_response(p, group, self._critic) for p, group in zip(prompts, samples, strict=True)]
+        return [
+            _response(p, group, self._critic) for p, group in zip(prompts, samples, strict=True)
+        ]
 
     def _score(
         self, questions: Sequence[tuple[Request, Sequence[str]]], check: Check

@@ -140,4 +140,4 @@ class Sample:
                 text = self._codec.decode([*self.tokens, tokens[index]])
                 if not any(mentions(word, text) for word in self.request.banned):
                     return tokens[index], text
-        return min(self._ends), self.text
+        return min(self._ends), self.text or "..."  # all that could be said is banned

@@ -51,6 +51,7 @@ def fetch(name: str, report: Report) -> Path:
     if Path(name).is_absolute():
         return Path(name)
     from huggingface_hub import errors, snapshot_download
+    from huggingface_hub.utils import httpx
 
     try:
         bar = _reporting_bar(f"Downloading {name}", report)
@@ -61,7 +62,7 @@ def fetch(name: str, report: Report) -> Path:
         status = error.response.status_code
         kind = InputError if status in (401, 403, 404) else ModelError
         raise kind(f"cannot get the model {name!r}: Hugging Face answered {status}") from None
-    except (OSError, errors.HTTPError) as error:
+    except (OSError, httpx.HTTPError) as error:
         raise ModelError(
             f"cannot download {name} from huggingface.co ({type(error).__name__}); "
             "its first use needs a connection and disk space"

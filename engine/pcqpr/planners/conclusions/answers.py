@@ -5,16 +5,26 @@ from difflib import SequenceMatcher
 
 from wordfreq import zipf_frequency
 
-from pcqpr.text.words import content_words, lemma, words_of
+from pcqpr.text.words import content_words, lemma, mentions, unspaced, words_of
 
-_NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-fifteen sixteen seventeen eighteen nineteen twenty""".split()
-_DIGITS = {word: str(value) for value, word in enumerate(_NUMBERS)} | {
-    word: str(value)
-    for value, word in zip(
-        range(30, 100, 10), "thirty forty fifty sixty seventy eighty ninety".split(), strict=True
-    )
-}
+_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+fifteen sixteen seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_DIGITS = {word: n for n, word in enumerate(_UNITS)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
+_SPELLED = re.compile(
+    rf"(?i)\b(?:(?:{'|'.join(_TENS)})(?:[ -](?:{'|'.join(_UNITS[1:10])}))?|{'|'.join(_UNITS)})\b"
+    r"(?<!\bno one)(?<!\bthe one)(?<!\bwhich one)(?! of\b)",
+    re.ASCII,
+)
+_FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_LOOKS_LIKE_A_STOPWORD = re.compile(r"\b(?:May|Will|US|WHO|IT)\b")
+_OPPOSED = [
+    {"before", "after", "during"},
+    {"on", "under", "above", "below", "behind", "beside", "inside", "outside"},
+    {"more", "less"},
+    {"most", "least"},
+    {"with", "without"},
+]
 _EVASIVE = re.compile(
     r"(?i)\b(do ?n['’]?t (know|remember|recall)|do not (know|remember)|no (idea|clue)|not sure"
     r"|idk|dunno|can['’]?t (remember|say|tell)|forg[eo]t|give up|tell me|hint)\b"
@@ -27,9 +37,12 @@ MAX_STRAY_WORDS = 8  # beyond it, a reply that holds the answer is a pasted pass
 
 
 def key_words(text: str) -> set[str]:
-    text = re.sub(r"(?<=\d),(?=\d{3})", "", text)
-    words = [w for w in words_of(text) if w in _DIGITS] + content_words(text)
-    return {_DIGITS.get(word) or lemma(word) for word in words or words_of(text)}
+    """The words that carry an answer, with each number whole and in digits."""
+    text = _SPELLED.sub(lambda m: str(sum(_DIGITS[word] for word in words_of(m[0]))), text)
+    figures = {figure.replace(",", "") for figure in _FIGURE.findall(text)}
+    text = _FIGURE.sub(" ", text)
+    names = {name.lower() for name in _LOOKS_LIKE_A_STOPWORD.findall(text)}
+    return {*map(lemma, content_words(text)), *figures, *names} or set(words_of(text))
 
 
 def numbers(text: str) -> set[str]:
@@ -71,23 +84,40 @@ def matches(question: str, expected: str, given: str) -> bool:
     """Whether a reply gives the expected answer, or a telling part of it and nothing else."""
     if (yes := polarity(expected)) is not None:
         first = next(iter(words_of(given)), "")
-        return first in (_YES if yes else _NO) and not evasive(given)
+        return not evasive(given) and (first in _YES if yes else negated(given))
     if " ".join(words_of(expected)) in NO_ANSWER:
         return evasive(given) or bool(re.search(r"(?i)unknown|n['’o]t (say|said|state)", given))
-    asked, whole, said = key_words(question), key_words(expected), key_words(given)
+    if unspaced(expected):
+        return mentions(expected.strip(" 。."), given) and len(given) <= len(question + expected)
+    asked, whole = key_words(question), key_words(expected)
+    said = key_words(given) | (whole & set(words_of(given)))
     wanted = whole - asked or whole
     stray = {word for word in said - asked - whole if not any(_among(w, {word}) for w in whole)}
+    if contradicts(question, expected, given) or _hedges(expected, given, stray):
+        return False
+    if len(wanted) > 4:  # a quoted sentence, of which any substantial part will do
+        return coverage(wanted, said) >= (0.5 if stray else 0.25)
+    return numbers(expected) <= said | asked and coverage(wanted, said) >= (0.75 if stray else 0.45)
+
+
+def contradicts(question: str, expected: str, given: str) -> bool:
+    """Whether a reply differs in a negation, a number, or a word such as "before"."""
     denied = negated(re.sub(r"(?i)not sure|n['’]t know|^no\b[,.]", "", given))
-    hedged = "or" in words_of(given) and "or" not in words_of(expected) and bool(stray)
-    if hedged or len(stray) > MAX_STRAY_WORDS or (denied and not negated(f"{expected} {question}")):
-        return False
-    if stray & numbers(given) and numbers(expected) - said:
-        return False
-    # A long answer is a quoted sentence, of which any substantial part will do.
-    part = 0.45 if len(wanted) <= 4 else 0.25
-    return coverage(wanted, said) >= (
-        max(part, 0.75 if len(wanted) <= 4 else 0.5) if stray else part
-    )
+    short = len(key_words(expected)) <= 4
+    if denied != negated(expected) and not negated(question) and (denied or short):
+        return True
+    if numbers(expected) and numbers(given) - numbers(f"{question} {expected}"):
+        return True
+    wanted, said = set(words_of(expected)), set(words_of(given))
+    return any(w & wanted and w & said and not w & wanted & said for w in _OPPOSED)
+
+
+def _hedges(expected: str, given: str, stray: set[str]) -> bool:
+    """Whether a reply offers several guesses."""
+    parts, allowed = (len(re.findall(r"[,/;]|\bor\b|\band\b", text)) for text in (given, expected))
+    either = "or" in words_of(given) and "or" not in words_of(expected)
+    listed = parts > allowed + 1 and len(stray) > 1
+    return len(stray) > MAX_STRAY_WORDS or listed or (either and bool(stray))
 
 
 def reveals(answer: str, question: str, text: str) -> bool:
@@ -96,4 +126,4 @@ def reveals(answer: str, question: str, text: str) -> bool:
         return False
     whole, said = key_words(answer), key_words(text)
     wanted = whole - key_words(question) or whole
-    return coverage(wanted, said) >= 0.4
+    return coverage(wanted, said) >= 0.4 or (unspaced(answer) and mentions(answer, text))

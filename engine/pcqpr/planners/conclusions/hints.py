@@ -9,8 +9,8 @@ from pcqpr.goals import Conclusion
 from pcqpr.planners.base import Move
 from pcqpr.planners.conclusions.answers import key_words, polarity, reveals
 from pcqpr.planners.conclusions.passage import passage_of
+from pcqpr.text.words import BLANK, blanked
 
-BLANK = "____"
 FEEDBACK = {"right": "Right.", "wrong": "Not quite.", "unknown": "That's all right."}
 
 
@@ -39,12 +39,13 @@ def _gapped(sentence: str, asked: Said, goal: Conclusion) -> str:
     hidden: set[str] = set()
     for question, answer in ((asked.question, asked.answer), astuple(goal.final)):
         if polarity(answer) is None:
-            whole = re.escape(answer.strip(" .,;:"))
-            sentence = re.sub(rf"(?i)(?<!\w){whole}(?!\w)", BLANK, sentence)
+            sentence = blanked(answer.strip(" .,;:。"), sentence)
             if reveals(answer, question, sentence):
                 hidden |= key_words(answer)
     sentence = re.sub(
-        r"\w+(?:[,.]\d+)*", lambda w: BLANK if key_words(w[0]) & hidden else w[0], sentence
+        r"\w+(?:[,.]\d+|(?<=ty)-\w+)*",
+        lambda w: BLANK if key_words(w[0]) & hidden else w[0],
+        sentence,
     )
     return re.sub(rf"{BLANK}(\W+{BLANK})+", BLANK, sentence)
 

@@ -129,7 +129,7 @@ async def _verdict(turn: Turn[Conclusion], asked: Said, given: str) -> Verdict:
     said, wanted = await turn.embed([given, expected])
     # Embeddings blur names and numbers, so only plain words may be put differently.
     exact = answers.numbers(expected) or expected[1:] != expected[1:].lower()
-    alike = said @ wanted >= PARAPHRASE and answers.negated(given) == answers.negated(expected)
+    alike = said @ wanted >= PARAPHRASE and not answers.contradicts(question, expected, given)
     return "right" if alike and not exact else "wrong"
 
 

@@ -8,7 +8,7 @@ from pcqpr.planners.base import Move, Turn
 from pcqpr.planners.conclusions.problem import ConclusionProblem, Stock
 from pcqpr.planners.conclusions.rules import load_passage
 from pcqpr.search.problem import Budget
-from pcqpr.search.reflection import Reflections
+from pcqpr.search.reflection import Reflections, worth_reflecting
 from pcqpr.search.search import Search
 
 BUDGET = Budget(simulations=4, children=4, together=4, depth=4)
@@ -25,8 +25,9 @@ class Pcqpr:
         self._notes: list[str] = []
 
     def budget(self, turn: Turn[Conclusion]) -> Budget:
-        """A small model's feedback does not earn its time, so only larger ones reflect."""
-        return replace(BUDGET.scaled(turn.settings), reflections=int(not turn.settings.local))
+        return replace(
+            BUDGET.scaled(turn.settings), reflections=int(worth_reflecting(turn.settings))
+        )
 
     async def plan(self, turn: Turn[Conclusion]) -> Move:
         turn.emit(PlannerChosen("pcqpr", self.reason))

@@ -13,9 +13,10 @@ from pcqpr.goals import WordGoal
 from pcqpr.graph.chains import EMBEDDING_SOURCE, NEAR, Chain
 from pcqpr.graph.offensive import is_offensive
 from pcqpr.models import script
+from pcqpr.models.base import Request
 from pcqpr.planners.base import Move, Turn
 from pcqpr.planners.words.problem import WordPaths
-from pcqpr.planners.words.prompts import Steering
+from pcqpr.planners.words.prompts import Steering, plain
 from pcqpr.planners.words.rules import partner_is_blind
 from pcqpr.search.problem import PAPER_THRESHOLD, Budget, paper_budget
 from pcqpr.search.reflection import Reflections
@@ -97,6 +98,14 @@ def _closest_chains(turn: Turn[WordGoal]) -> list[ChainChosen]:
     return [ChainChosen(chains[i].words, chains[i].relations, 0, source) for i in order]
 
 
+def _request(paths: WordPaths, steering: Steering, path: Path, word: str, count: int) -> Request:
+    """Neither paper forces a word into a line."""
+    utterances, seed = paths.utterances(path), paths.turn.seed()
+    if paths.guesses_next(path):
+        return plain(utterances, seed, count)
+    return replace(steering.line(utterances, word, seed, count, TEMPERATURE), require="")
+
+
 @dataclass
 class _Chained(WordPaths):
     """Each plan talks toward its subgoal until that comes up unforced, then takes the next."""
@@ -115,13 +124,7 @@ class _Chained(WordPaths):
             for chain in ([path[-1].chain] if path else self.chains[:count])
             if chain
         ]
-        requests = [
-            replace(
-                steering.line(self.utterances(paths[i]), word, turn.seed(), 1, TEMPERATURE),
-                require="",
-            )
-            for i, _, word in jobs
-        ]
+        requests = [_request(self, steering, paths[i], word, 1) for i, _, word in jobs]
         responses = await turn.generate(requests, show=not any(paths))
         moves: list[list[Move]] = [[] for _ in paths]
         for (i, chain, word), (reply, *_) in zip(jobs, responses, strict=True):
@@ -132,9 +135,10 @@ class _Chained(WordPaths):
                 quality = math.exp(reply.logprob)
             said = mentions(word, reply.text)
             chain = replace(chain, passed=chain.passed + said)
-            moves[i].append(
-                Move(self.speaker(paths[i]), reply.text, word * said, quality=quality, chain=chain)
+            move = Move(
+                self.speaker(paths[i]), reply.text, word * said, quality=quality, chain=chain
             )
+            moves[i].append(replace(move, guess=self.guesses_next(paths[i])))
         return moves
 
 
@@ -148,15 +152,16 @@ class _Free(WordPaths):
         steering = Steering(turn.goal, asks=False, advice=self.reflections.advice(turn))
         moves = []
         for path in paths:
-            request = steering.line(self.utterances(path), "", turn.seed(), count, TEMPERATURE)
+            request = _request(self, steering, path, "", count)
             (replies,) = await turn.generate([request], show=not path)
             texts = [
                 script.without_subgoal(r.text) if turn.settings.local else r.text for r in replies
             ]
             target, *lines = await turn.embed([turn.goal.target, *texts])
+            speaker, guess = self.speaker(path), self.guesses_next(path)
             moves.append(
                 [
-                    Move(self.speaker(path), text, promise=float(line @ target))
+                    Move(speaker, text, promise=float(line @ target), guess=guess)
                     for text, line in zip(texts, lines, strict=True)
                 ]
             )

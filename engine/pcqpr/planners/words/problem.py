@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from pcqpr.errors import ModelError
 from pcqpr.events import ChainChosen, Speaker
@@ -15,14 +16,19 @@ from pcqpr.planners.notes import avoided_words
 from pcqpr.planners.words import prompts
 from pcqpr.planners.words.quality import Draft, judge
 from pcqpr.planners.words.rules import partner_is_blind, reaches
-from pcqpr.planners.words.subgoals import USUAL_STEPS, Position, Subgoal, rank_subgoals
+from pcqpr.planners.words.subgoals import Position, Subgoal, rank_subgoals
 from pcqpr.search.reflection import Reflections
 from pcqpr.search.tree import Path
 from pcqpr.text.words import mentions
 
+if TYPE_CHECKING:
+    from pcqpr.models.base import Vectors
+
 TEMPERATURE = 0.55
 DRAFTS_FOR_EACH_MOVE = 2
 MIN_DRAFTS = 4
+MOST_STEPS = 4
+MOST_STEPS_TO_A_CLUE = 2
 FAR_BEHIND = 5.0  # nats
 POOR_LINE = 0.3  # a path with a line below this has failed, even if it arrives
 
@@ -54,6 +60,9 @@ class WordPaths:
     def succeeded(self, path: Path) -> bool:
         return self.arrived(path)
 
+    def guesses_next(self, path: Path) -> bool:
+        return self.speaker(path) == "partner" and partner_is_blind(self.turn)
+
     async def reflect(self, failed: Path, successful: Path) -> None:
         aim = f'to lead a chat naturally to the word "{self.turn.goal.target}"'
         steps = ([move.text for move in path] for path in (failed, successful))
@@ -76,7 +85,7 @@ class WordProblem(WordPaths):
         return outlook * math.prod(move.quality for move in path)
 
     async def expand(self, paths: Sequence[Path], count: int) -> list[list[Move]]:
-        guessing = [self.speaker(p) == "partner" and partner_is_blind(self.turn) for p in paths]
+        guessing = [self.guesses_next(path) for path in paths]
         guessed, steered = await asyncio.gather(
             self._guess([path for path, g in zip(paths, guessing, strict=True) if g], count),
             self._steer([path for path, g in zip(paths, guessing, strict=True) if not g], count),
@@ -87,18 +96,27 @@ class WordProblem(WordPaths):
         turn, stride = self.turn, 2 if partner_is_blind(self.turn) else 1
         taken = (len(turn.lines) + len(path) - max(turn.start, 1)) // stride
         possible = math.ceil((turn.remaining - len(path) - turn.goal.elicit) / stride)
-        usual = USUAL_STEPS - 1 if turn.goal.elicit else USUAL_STEPS + 1
+        usual = MOST_STEPS_TO_A_CLUE if turn.goal.elicit else MOST_STEPS
         return Position(self.utterances(path), max(1, min(usual - taken, possible)), taken == 0)
 
     async def _guess(self, paths: Sequence[Path], count: int) -> list[list[Move]]:
         requests = [prompts.plain(self.utterances(p), self.turn.seed(), count) for p in paths]
-        guesses = []
-        for path, replies in zip(paths, await self.turn.generate(requests), strict=True):
-            # A clue that is answered with another word has mostly been wasted.
-            missed = self.turn.goal.elicit and path[-1].subgoal == self.turn.goal.target
-            promise = path[-1].promise * (0.15 if missed else 0.3 if self.turn.goal.elicit else 1)
-            guesses.append([Move("partner", r.text, promise=promise, guess=True) for r in replies])
-        return guesses
+        responses = await self.turn.generate(requests)
+        lines = iter(await self.turn.embed([r.text for replies in responses for r in replies]))
+        return [
+            [
+                Move("partner", r.text, promise=self._outlook(path[-1], next(lines)), guess=True)
+                for r in replies
+            ]
+            for path, replies in zip(paths, responses, strict=True)
+        ]
+
+    def _outlook(self, asked: Move, reply: "Vectors") -> float:
+        """After a reply that does not say the target: better if a good chain starts from it."""
+        goal, (_, best) = self.turn.goal, self.routes.ranked(reply)[0]
+        # Eliciting has yet to succeed, and a clue that missed has mostly been wasted.
+        odds = 1.0 if not goal.elicit else 0.15 if asked.subgoal == goal.target else 0.3
+        return asked.promise * odds * (0.7 + 0.3 * best)
 
     async def _steer(self, paths: Sequence[Path], count: int, retries: int = 2) -> list[list[Move]]:
         if not paths:
@@ -117,7 +135,9 @@ class WordProblem(WordPaths):
         jobs = [
             (i, subgoal, samples)
             for i, subgoals in enumerate(ranked)
-            for subgoal, samples in _share_out(subgoals, max(MIN_DRAFTS, count * DRAFTS_FOR_EACH_MOVE))
+            for subgoal, samples in _share_out(
+                subgoals, max(MIN_DRAFTS, count * DRAFTS_FOR_EACH_MOVE)
+            )
         ]
         requests = [
             steering.line(positions[i].utterances, subgoal.word, turn.seed(), samples, TEMPERATURE)
@@ -146,15 +166,16 @@ class WordProblem(WordPaths):
             subgoal = Subgoal(self.turn.goal.target, self.routes.direct, promise=1.0)
         elif subgoal.word and not self.turn.goal.elicit and not mentions(subgoal.word, text):
             subgoal = Subgoal("")  # a remote model's miss stands as an ordinary move
-        shown = subgoal.chain and self._shown(path, subgoal.chain)
+        shown = self._shown(path, subgoal.chain) if subgoal.chain else None
         return Move(
             speaker, text, subgoal.word, quality=quality, promise=subgoal.promise, chain=shown
         )
 
     def _shown(self, path: Path, chain: Chain) -> ChainChosen:
         """The chain, after the subgoals that the talk has been through."""
-        moves = (*self.turn.lines[self.turn.start :], *path)
-        behind = [*dict.fromkeys(m.subgoal for m in moves if m.subgoal not in ("", *chain.words))]
+        used = [line.subgoal for line in self.turn.lines[self.turn.start :]]
+        used += [move.subgoal for move in path]
+        behind = [word for word in dict.fromkeys(used) if word not in ("", *chain.words)]
         links = [self.routes.relation(a, b) for a, b in pairwise([*behind, chain.words[0]])]
         passed = len(behind) + (chain is not self.routes.direct or not self.turn.goal.elicit)
         return ChainChosen(

@@ -12,8 +12,9 @@ from pcqpr.graph.chains import entry_ease, logistic, same_root
 from pcqpr.graph.offensive import is_offensive
 from pcqpr.models.base import Reply
 from pcqpr.planners.base import Turn
+from pcqpr.planners.notes import breaks_note
 from pcqpr.planners.words.subgoals import Subgoal
-from pcqpr.text.words import content_words, mentions, words_of
+from pcqpr.text.words import blanked, content_words, lemma, mentions, words_of
 
 if TYPE_CHECKING:
     from pcqpr.models.base import Vectors
@@ -44,8 +45,10 @@ def _word_pairs(text: str) -> set[tuple[str, str]]:
 
 def gives_away(target: str, text: str) -> bool:
     """Whether a line holds the target, or a word built on it."""
-    built_on = " " not in target and any(same_root(target, w) for w in content_words(text))
-    return built_on or mentions(target, text)
+    word = lemma(target.lower())
+    compound = re.compile(rf"{re.escape(word)}(.?y|.{{4,}})|.{{4,}}{re.escape(word)}s?")
+    built_on = (same_root(word, w) or compound.fullmatch(w) for w in content_words(text))
+    return mentions(target, text) or (len(word) > 2 and " " not in word and any(built_on))
 
 
 async def judge(turn: Turn[WordGoal], drafts: Sequence[Draft], *, asks: bool) -> list[float]:
@@ -56,7 +59,7 @@ async def judge(turn: Turn[WordGoal], drafts: Sequence[Draft], *, asks: bool) ->
     ]
     vectors = (await turn.embed(texts)).reshape(len(drafts), 3, -1)
     return [
-        _sense(draft, *own) * _manners(turn.goal, draft, asks)
+        _sense(draft, *own) * _manners(turn, draft, asks)
         for draft, own in zip(drafts, vectors, strict=True)
     ]
 
@@ -72,14 +75,15 @@ def _sense(draft: Draft, line: "Vectors", before: "Vectors", word: "Vectors") ->
     return on_topic * logistic(2 * reply.logprob + 3 - 0.2 * reply.surprise)
 
 
-def _manners(goal: WordGoal, draft: Draft, asks: bool) -> float:
+def _manners(turn: Turn[WordGoal], draft: Draft, asks: bool) -> float:
     """A factor for faults that need no model to spot."""
-    text, word = draft.reply.text, draft.subgoal.word
+    goal, text, word = turn.goal, draft.reply.text, draft.subgoal.word
     clue = goal.elicit and word == goal.target
     heard = {word for line in (goal.target, *draft.utterances) for word in words_of(line)}
     faults = (
         (0.0, goal.elicit and gives_away(goal.target, text)),
         (0.0, any(is_offensive(w) for w in words_of(text) if w not in heard)),
+        (0.01, breaks_note(turn.notes, blanked(goal.target, text))),
         (0.05, echoes(text, draft.utterances[-8:])),
         (0.1, bool(word) and not clue and not mentions(word, text)),
         (0.2, not re.search(r"[.!?…]\W*$", text)),

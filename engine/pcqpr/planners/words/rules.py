@@ -7,7 +7,7 @@ from pcqpr.events import Said, Speaker
 from pcqpr.goals import WordGoal
 from pcqpr.planners.base import Move, Turn
 from pcqpr.planners.words import prompts
-from pcqpr.text.words import mentions
+from pcqpr.text.words import blanked, mentions
 
 
 def reaches(goal: WordGoal, speaker: Speaker, text: str) -> bool:
@@ -17,6 +17,11 @@ def reaches(goal: WordGoal, speaker: Speaker, text: str) -> bool:
 def partner_is_blind(turn: Turn[WordGoal]) -> bool:
     """A partner who knew the word would make eliciting it pointless."""
     return turn.settings.partner != "self" or turn.goal.elicit
+
+
+def _elicited(turn: Turn[WordGoal]) -> bool:
+    lines = turn.lines[max(turn.start, 1) :]
+    return any(reaches(turn.goal, line.speaker, line.text) for line in lines)
 
 
 class WordRules:
@@ -36,6 +41,9 @@ class WordRules:
 
     async def hear(self, turn: Turn[WordGoal], move: Move) -> Said:
         closeness = 1.0
+        if turn.goal.elicit and move.speaker == "guide" and not _elicited(turn):
+            # A baseline, or a remote model that missed its ban, must not spoil the exercise.
+            move = replace(move, text=blanked(turn.goal.target, move.text))
         if not reaches(turn.goal, move.speaker, move.text):
             line, target = await turn.embed([move.text, turn.goal.target])
             closeness = round(min(1.0, max(0.0, float(line @ target))), 3)

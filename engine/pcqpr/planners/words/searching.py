@@ -9,7 +9,7 @@ from pcqpr.planners.base import Move, Turn
 from pcqpr.planners.words.problem import WordProblem
 from pcqpr.planners.words.rules import partner_is_blind
 from pcqpr.search.problem import Budget
-from pcqpr.search.reflection import Reflections
+from pcqpr.search.reflection import Reflections, worth_reflecting
 from pcqpr.search.search import Search
 
 
@@ -61,9 +61,11 @@ def _origin(routes: Routes) -> str:
 
 
 def _budget(turn: Turn[WordGoal], free: bool) -> Budget:
-    reflections = int(free and not turn.settings.local)
+    reflections = int(free and worth_reflecting(turn.settings))
     if turn.goal.elicit:
         return Budget(simulations=12, children=5, together=12, depth=2)
     if partner_is_blind(turn):
         return Budget(simulations=6, children=5, together=6, depth=2, reflections=reflections)
-    return Budget(simulations=7, children=5, together=5, reflections=reflections, prune=True)
+    return Budget(
+        simulations=7, children=5, together=5, depth=6, reflections=reflections, prune=True
+    )

@@ -10,7 +10,6 @@ from pcqpr.planners.base import Turn
 from pcqpr.planners.words.prompts import Steering
 from pcqpr.text.words import content_words, lemma
 
-USUAL_STEPS = 3
 SHORTLIST = 400  # chains whose first words the model is asked about
 AT_HAND = 0.4  # the cosine of a line with a target that can follow it with no step between
 FREE_WORDS = 4000
@@ -62,12 +61,12 @@ async def rank_subgoals(
             usable = len(chain.words) <= position.steps_left and chain.words[0] not in spent
             if chain is routes.direct or (usable and len(words) < SHORTLIST):
                 words[chain.words[0]] = score * STEP_COST ** len(chain.words)
-        if free and position.steps_left > 1:
-            common = turn.tools.vocabulary.words[:FREE_WORDS]
-            words = {word: 0.0 for word in common if word not in spent} | words
         jump = position.opening and routes.target_vector @ line < AT_HAND
         if jump and len(words) > 1:
             del words[turn.goal.target]
+        if free and position.steps_left > 1:
+            common = (w for w in turn.tools.vocabulary.words[:FREE_WORDS] if w != turn.goal.target)
+            words = {word: 0.0 for word in common if word not in spent} | words
         options.append(words)
     likelihoods = await turn.score(
         [
@@ -88,7 +87,7 @@ def _promise(chain: Chain) -> float:
 
 
 def _by_embedding(routes: Routes, words: dict[str, float], free: bool) -> list[Subgoal]:
-    best = sorted((w for w in words if w in routes.chains), key=lambda word: -words[word])[:8]
+    best = sorted((w for w in words if words[w]), key=lambda word: -words[word])[:8]
     hints = [Subgoal(w, routes.chains[w], promise=_promise(routes.chains[w])) for w in best]
     return [goal for hint in hints for goal in (Subgoal(""), hint)] if free else hints
 
@@ -111,4 +110,4 @@ def _by_model(
             )
             chain, promise = None, STEP_COST**2 * near**0.25
         subgoals.append(Subgoal(word, chain, max(likelihoods[word], -20.0), promise))
-    return sorted(subgoals, key=lambda subgoal: -subgoal.worth)
+    return sorted(subgoals or [Subgoal(target, routes.direct)], key=lambda subgoal: -subgoal.worth)
