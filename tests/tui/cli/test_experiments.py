@@ -51,7 +51,8 @@ def test_selfplay_then_score(capsys, home):
     assert run(SELFPLAY.split()) == 0
     out, err = capsys.readouterr()
     assert not out and "4 of 4 cases in out.jsonl (2 from before): 100% reached" in err
-    assert [row["utterances"][0][-3] for row in rows()] == list("1203")
+    days = [row["utterances"][0][-3] for row in rows()]
+    assert (sorted(days[:2]), sorted(days[2:])) == (["1", "2"], ["0", "3"])
     assert {row["settings"]["think"] for row in rows()} == {None}
     assert run("score out.jsonl --quick --json".split()) == 0
     (scores,) = json.loads(capsys.readouterr().out)

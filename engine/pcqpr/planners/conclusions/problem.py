@@ -91,16 +91,18 @@ class ConclusionProblem(ConclusionPaths):
         anchor, _ = passage.support(final.question, final.answer)
         talk = [as_text(pair) for last in lasts for pair in last] or [as_text(final)]
         found = [s for text in (as_text(final), *talk) for s in passage.search(text, 3)]
+        for pair in dict.fromkeys(pair for last in lasts for pair in last):
+            found += passage.around(passage.support(pair.question, pair.answer)[0], 1, 1)
         nearby = list(dict.fromkeys([*passage.around(anchor, 4, 2), *found]))
         vectors = await self.turn.embed([as_text(final), *talk, *(s.text for s in nearby)])
         goal, here = vectors[0], vectors[1 : 1 + len(talk)].mean(axis=0)
 
         def worth(i: int) -> float:
             sentence, vector = nearby[i], vectors[1 + len(talk) + i]
-            lead_up = 0.15 if 0 <= anchor.number - sentence.number <= 2 else 0.0
+            lead_up = 0.1 if 0 <= anchor.number - sentence.number <= 2 else 0.0
             substance = 0.15 * min(1.0, len(sentence.text) / 100)
             worn = 0.25 * uses.get(sentence.number, 0)
-            return float(vector @ (goal + here)) / 2 + lead_up + substance - worn
+            return float(vector @ (0.4 * goal + 0.6 * here)) + lead_up + substance - worn
 
         chosen = [nearby[i] for i in sorted(range(len(nearby)), key=worth, reverse=True)[:count]]
         for sentence in chosen:
@@ -117,20 +119,20 @@ class ConclusionProblem(ConclusionPaths):
         if not options:
             _, evidence = self.passage.support(final.question, final.answer)
             options = [Move("guide", final.question, answer=final.answer, evidence=evidence)]
-        pairs = [final, *before[-8:], *map(pair_of, options)]
-        vectors = await self.turn.embed([as_text(pair) for pair in pairs])
-        goal, earlier, new = vectors[0], vectors[1 : -len(options)], vectors[-len(options) :]
+        goal, topic = await self.turn.embed([as_text(final), " ".join(map(as_text, before[-3:]))])
+        earlier = await self.turn.embed([as_text(pair) for pair in before[-8:]])
+        new = await self.turn.embed([as_text(pair_of(move)) for move in options])
         moves = []
         for move, vector in zip(options, new, strict=True):
             cosines = (earlier @ vector).tolist()
-            coherence = _linked(max(cosines[-1], 0.85 * max(cosines[-2:]))) if cosines else 1.0
+            coherence = _linked(max(cosines[-1], 0.9 * float(topic @ vector))) if cosines else 1.0
             if pair_of(move) == final:
-                moves.append(replace(move, quality=coherence**0.5))
+                moves.append(replace(move, quality=coherence**0.25))
             else:
                 nearness = float(goal @ vector)
                 novelty = 0.2 if max([nearness, *cosines]) > SAME_MEANING else 1.0
                 quality = move.quality * coherence * novelty
-                moves.append(replace(move, quality=quality, promise=_linked(nearness) ** 0.5))
+                moves.append(replace(move, quality=quality, promise=_linked(nearness) ** 0.25))
         # A node that is expanded again gets the moves that it does not have yet.
         taken = self.stock.handed_out.setdefault(tuple(before), set())
         moves.sort(key=lambda move: (pair_of(move) in taken, -move.quality * move.promise))
@@ -140,4 +142,4 @@ class ConclusionProblem(ConclusionPaths):
 
 def _linked(cosine: float) -> float:
     """From the cosine of two pairs to how surely one follows from the other."""
-    return logistic((cosine - 0.22) * 12)
+    return logistic((cosine - 0.3) * 20)

@@ -27,7 +27,7 @@ def pick_answer(sentence: str, aim: str, advice: Sequence[str], seed: int, sampl
         "good answer to a reading question. Give only the phrase."
     )
     text = script.notes(advice) + script.field("Text", sentence) + script.field("Answer")
-    return Request(_ask(prompt), text, primers.READING, samples, 0.9, 14, seed, span_of=sentence)
+    return Request(_ask(prompt), text, primers.READING, samples, 1.3, 12, seed, span_of=sentence)
 
 
 def ask_for(
@@ -49,7 +49,7 @@ def ask_for(
         prompt += f" Do not mention: {', '.join(banned)}."
     text = script.notes(advice) + script.field("Text", sentence) + script.field("Answer", answer)
     text += script.field("Question")
-    return Request(_ask(prompt), text, primers.READING, 1, 0.4, 26, seed, banned=banned)
+    return Request(_ask(prompt), text, primers.READING, 1, 0.15, 26, seed, banned=banned)
 
 
 def answer(text: str, question: str, seed: int = 0) -> Request:

@@ -8,14 +8,15 @@ from typing import Any
 
 from pcqpr.errors import ModelError
 from pcqpr.goals import Pair
+from pcqpr.graph.chains import logistic
 from pcqpr.planners.base import Move, Turn
 from pcqpr.planners.conclusions import prompts
 from pcqpr.planners.conclusions.answers import coverage, key_words, reveals
 from pcqpr.planners.conclusions.passage import Passage, Sentence
 from pcqpr.planners.notes import avoided_words, breaks_note
-from pcqpr.text.words import content_words, words_of
+from pcqpr.text.words import content_words, lemma, words_of
 
-ANSWERS_FOR_EACH_SENTENCE = 3
+ANSWERS_FOR_EACH_SENTENCE = 6
 MAX_ANSWER_WORDS = 9
 
 
@@ -133,21 +134,25 @@ class Asker:
     def _grounding(
         self, sentence: Sentence, pair: Pair, fluency: float | None, round_trip: float | None
     ) -> float:
-        """High when the question is built from the passage's own words, is specific, and leads
-        the model back to its answer."""
-        asked = key_words(pair.question)
-        near = key_words(" ".join(s.text for s in self.passage.around(sentence, 1, 0)))
-        score = (0.3 + 0.7 * coverage(asked, near)) * min(1.0, 0.55 + 0.15 * len(asked & near))
-        if not pair.question.endswith("?"):
-            score *= 0.3
-        if fluency is not None:
-            score *= math.exp(0.5 * fluency)
-        if round_trip is not None:
-            score *= math.exp(0.3 * max(round_trip, -15.0))
-        return score
+        """The chance that the question is sound and that the answer is its answer."""
+        asked, form = key_words(pair.question), 1.0 if pair.question.endswith("?") else 0.3
+        if fluency is None or round_trip is None:
+            near = key_words(" ".join(s.text for s in self.passage.around(sentence, 2, 1)))
+            return form * (0.5 + 0.5 * coverage(asked, near))
+        lead_in = content_words(sentence.text.partition(pair.answer)[0])[-2:]
+        # Rounded from a logistic fit to 800 model-labelled pairs.
+        return form * logistic(
+            4.5 * fluency
+            - 0.5 * math.log(0.05 - max(round_trip, -20.0))
+            + 0.5 * coverage(asked, key_words(sentence.text))
+            + 0.45 * any(lemma(word) in asked for word in lead_in)
+            + 0.45 * bool(re.search(r"[\dA-Z]", pair.answer))  # names and numbers are clear-cut
+            - 0.35
+        )
 
 
 def _trimmed(span: str) -> str:
-    """Without stray punctuation at its ends, or a bracket or quote that it never closes."""
+    """Without stray punctuation or small words at its end, or a bracket or quote that it never closes."""
+    span = re.sub(r"(?i)(\s+(and|or|the|a|an|of|to|in|with))+$", "", span)
     span = re.sub(r"\s*\([^)]*$|^[^(]*\)\s*", "", span)
     return span.strip(' .,;:!?"“”')

@@ -11,7 +11,7 @@ from pcqpr.search.problem import Budget
 from pcqpr.search.reflection import Reflections, worth_reflecting
 from pcqpr.search.search import Search
 
-BUDGET = Budget(simulations=4, children=4, together=4, depth=4)
+BUDGET = Budget(simulations=6, children=6, together=6, depth=4)
 
 
 class Pcqpr:

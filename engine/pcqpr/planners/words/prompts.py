@@ -9,6 +9,7 @@ from pcqpr.models.base import Message, Request
 
 RECENT_LINES = 12
 MAX_LINE_CHARS = 600
+CONFIRMATIONS = ("that's right", "that's the one", "good choice")  # of a guess that was wrong
 STYLE = (
     "You write the next line of a casual chat between two people, A and B. Write one or two short, "
     "natural sentences that respond to the last line and answer any question in it. Keep each "
@@ -90,5 +91,5 @@ class Steering:
             max_tokens=44 if clue else 34 + len(subgoal) // 3,
             seed=seed,
             require="" if clue else subgoal,
-            banned=((target,) if early else ()) + self.avoided,
+            banned=((target,) if early else ()) + self.avoided + (CONFIRMATIONS if clue else ()),
         )
