@@ -55,6 +55,7 @@ def load_toolkit(
     `model` stands in for the one in the settings. `words` readies what word goals need.
     """
     from pcqpr.graph.index import Graph
+    from pcqpr.graph.offensive import is_offensive
     from pcqpr.models.embedding import load_embedder
 
     model = model or load_model(settings.model, settings.api_base, report, threads)
@@ -64,6 +65,7 @@ def load_toolkit(
         partner = load_model(settings.partner_model, settings.api_base, report, threads)
     embedder = load_embedder(settings.embedding_model, report, threads)
     tools = Toolkit(model, embedder, Graph.open() if words else None, partner, report)
+    is_offensive("warm")  # reads the word lists now, and not during the first reply
     if words:
         _ = tools.vocabulary
     return tools

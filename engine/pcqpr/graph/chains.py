@@ -99,6 +99,12 @@ class Routes:
         )
         return sorted(scored, key=lambda pair: -pair[1])
 
+    def vector(self, word: str) -> "Vectors":
+        if word not in self._vectors:
+            rank, common = self._vocabulary.index.get(word), self._vocabulary.vectors
+            self._vectors[word] = self._embedder.embed([word])[0] if rank is None else common[rank]
+        return self._vectors[word]
+
     @cached_property
     def relatives(self) -> list[str]:
         """Common words that would give the target away."""
@@ -148,17 +154,15 @@ class Routes:
                 yield edge.other, edge.relation, ease * sureness
 
     def _link(self, word: str, chain: Chain) -> float:
-        vocabulary = self._vocabulary
-        rank = vocabulary.index.get(word)
-        vector = self._embedder.embed([word])[0] if rank is None else vocabulary.vectors[rank]
-        self._vectors[word] = vector
+        vocabulary, vector = self._vocabulary, self.vector(word)
+        rank = vocabulary.index.get(word, 0)
         if self._custom and chain.source != EMBEDDING_SOURCE:
             return 1.0  # the user vouches for their own pairs
         score = closeness(float(vector @ self._vectors[chain.words[0]]))
         if len(chain.words) > 1:
             # When the middle word changes sense, the words on either side have nothing in common.
             score *= closeness(float(vector @ self._vectors[chain.words[1]]) + 0.12)
-        return score * (1 - 0.35 * (rank or 0) / len(vocabulary.words))  # common words come easier
+        return score * (1 - 0.35 * rank / len(vocabulary.words))  # common words come easier
 
 
 def entry_ease(cosine: float) -> float:

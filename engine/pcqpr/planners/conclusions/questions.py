@@ -21,12 +21,12 @@ MAX_ANSWER_WORDS = 9
 
 
 def repeats(pair: Pair, other: Pair) -> bool:
-    """Whether two pairs share their answer, or nearly their question."""
+    """Whether an earlier pair, `other`, already gave this answer or nearly asked this question."""
     answer, other_answer = key_words(pair.answer), key_words(other.answer)
     asked, other_asked = key_words(pair.question), key_words(other.question)
-    return max(coverage(answer, other_answer), coverage(other_answer, answer)) >= 0.6 or len(
-        asked & other_asked
-    ) >= 0.75 * len(asked | other_asked)
+    return max(
+        coverage(answer, other_answer | other_asked), coverage(other_answer, answer)
+    ) >= 0.6 or len(asked & other_asked) >= 0.75 * len(asked | other_asked)
 
 
 def pair_of(move: Move) -> Pair:
@@ -123,12 +123,12 @@ class Asker:
         return not leaks and not breaks_note(self.turn.notes, text)
 
     def _fits(self, pair: Pair, earlier: Sequence[Pair]) -> bool:
-        others = [*earlier, self.secret] if self.secret else earlier
         return (
             len(words_of(pair.question)) > 2
             and self._allowed(f"{pair.question} {pair.answer}")
             and coverage(key_words(pair.answer), key_words(pair.question)) < 0.6
-            and not any(repeats(pair, other) for other in others)
+            and not any(repeats(pair, other) for other in earlier)
+            and not (self.secret and repeats(self.secret, pair))
         )
 
     def _grounding(
@@ -152,7 +152,7 @@ class Asker:
 
 
 def _trimmed(span: str) -> str:
-    """Without stray punctuation or small words at its end, or a bracket or quote that it never closes."""
+    """Without trailing small words and punctuation, or a bracket that it never closes."""
     span = re.sub(r"(?i)(\s+(and|or|the|a|an|of|to|in|with))+$", "", span)
     span = re.sub(r"\s*\([^)]*$|^[^(]*\)\s*", "", span)
     return span.strip(' .,;:!?"“”')

@@ -15,7 +15,7 @@ from pcqpr.graph.offensive import is_offensive
 from pcqpr.models import script
 from pcqpr.models.base import Request
 from pcqpr.planners.base import Move, Turn
-from pcqpr.planners.words.problem import WordPaths
+from pcqpr.planners.words.paths import WordPaths
 from pcqpr.planners.words.prompts import Steering, plain
 from pcqpr.planners.words.rules import partner_is_blind
 from pcqpr.search.problem import PAPER_THRESHOLD, Budget, paper_budget

@@ -3,70 +3,28 @@
 import asyncio
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from pcqpr.errors import ModelError
-from pcqpr.events import ChainChosen, Speaker
-from pcqpr.goals import WordGoal
+from pcqpr.events import ChainChosen
 from pcqpr.graph.chains import Chain, Routes
-from pcqpr.planners.base import Move, Turn
-from pcqpr.planners.notes import avoided_words
+from pcqpr.planners.base import Move
 from pcqpr.planners.words import prompts
-from pcqpr.planners.words.quality import Draft, judge
+from pcqpr.planners.words.drafting import Drafter
+from pcqpr.planners.words.paths import WordPaths
+from pcqpr.planners.words.quality import Draft
 from pcqpr.planners.words.rules import partner_is_blind, reaches
-from pcqpr.planners.words.subgoals import Position, Subgoal, rank_subgoals
-from pcqpr.search.reflection import Reflections
+from pcqpr.planners.words.subgoals import Position, Subgoal
 from pcqpr.search.tree import Path
 from pcqpr.text.words import mentions
 
 if TYPE_CHECKING:
     from pcqpr.models.base import Vectors
 
-TEMPERATURE = 0.55
-DRAFTS_FOR_EACH_MOVE = 2
-MIN_DRAFTS = 4
 MOST_STEPS = 4
 MOST_STEPS_TO_A_CLUE = 2
-FAR_BEHIND = 5.0  # nats
 POOR_LINE = 0.3  # a path with a line below this has failed, even if it arrives
-
-
-@dataclass
-class WordPaths:
-    """What holds for a path toward a word, however its moves are made and rewarded."""
-
-    turn: Turn[WordGoal]
-    reflections: Reflections
-
-    def trail(self) -> list[str]:
-        return [line.text for line in self.turn.lines]
-
-    def utterances(self, path: Path) -> tuple[str, ...]:
-        return (*self.trail(), *(move.text for move in path))
-
-    def speaker(self, path: Path) -> Speaker:
-        if not path:
-            return self.turn.speaker
-        return "partner" if path[-1].speaker == "guide" else "guide"
-
-    def arrived(self, path: Path) -> bool:
-        return reaches(self.turn.goal, path[-1].speaker, path[-1].text)
-
-    def ended(self, path: Path) -> bool:
-        return self.arrived(path) or len(path) >= self.turn.remaining
-
-    def succeeded(self, path: Path) -> bool:
-        return self.arrived(path)
-
-    def guesses_next(self, path: Path) -> bool:
-        return self.speaker(path) == "partner" and partner_is_blind(self.turn)
-
-    async def reflect(self, failed: Path, successful: Path) -> None:
-        aim = f'to lead a chat naturally to the word "{self.turn.goal.target}"'
-        steps = ([move.text for move in path] for path in (failed, successful))
-        await self.reflections.write(self.turn, aim, *steps)
 
 
 @dataclass
@@ -96,7 +54,7 @@ class WordProblem(WordPaths):
         turn, stride = self.turn, 2 if partner_is_blind(self.turn) else 1
         taken = (len(turn.lines) + len(path) - max(turn.start, 1)) // stride
         possible = math.ceil((turn.remaining - len(path) - turn.goal.elicit) / stride)
-        usual = MOST_STEPS_TO_A_CLUE if turn.goal.elicit else MOST_STEPS
+        usual = MOST_STEPS_TO_A_CLUE if turn.goal.elicit else MOST_STEPS + (stride == 2)
         return Position(self.utterances(path), max(1, min(usual - taken, possible)), taken == 0)
 
     async def _guess(self, paths: Sequence[Path], count: int) -> list[list[Move]]:
@@ -118,47 +76,19 @@ class WordProblem(WordPaths):
         odds = 1.0 if not goal.elicit else 0.15 if asked.subgoal == goal.target else 0.3
         return asked.promise * odds * (0.7 + 0.3 * best)
 
-    async def _steer(self, paths: Sequence[Path], count: int, retries: int = 2) -> list[list[Move]]:
+    async def _steer(self, paths: Sequence[Path], count: int) -> list[list[Move]]:
         if not paths:
             return []
-        turn = self.turn
-        steering = prompts.Steering(
-            turn.goal,
-            partner_is_blind(turn),
-            self.reflections.advice(turn),
-            tuple(w for w in avoided_words(turn.notes) if not reaches(turn.goal, "partner", w)),
-        )
-        if turn.goal.elicit:
-            steering = replace(steering, avoided=(*steering.avoided, *self.routes.relatives))
+        drafter = Drafter(self.turn, self.routes, self.reflections.advice(self.turn), self.free)
         positions = [self.position(path) for path in paths]
-        ranked = await rank_subgoals(turn, steering, self.routes, positions, free=self.free)
-        jobs = [
-            (i, subgoal, samples)
-            for i, subgoals in enumerate(ranked)
-            for subgoal, samples in _share_out(
-                subgoals, max(MIN_DRAFTS, count * DRAFTS_FOR_EACH_MOVE)
-            )
+        if any(paths):
+            drafts = await drafter.foresee(positions, count)
+        else:
+            drafts = [await drafter.next_line(position, count) for position in positions]
+        return [
+            _best([self._move(path, draft, quality) for draft, quality in judged], count)
+            for path, judged in zip(paths, drafts, strict=True)
         ]
-        requests = [
-            steering.line(positions[i].utterances, subgoal.word, turn.seed(), samples, TEMPERATURE)
-            for i, subgoal, samples in jobs
-        ]
-        responses = await turn.generate(requests, show=not any(paths))
-        drafts = [
-            (i, Draft(positions[i].utterances, subgoal, reply))
-            for (i, subgoal, _), replies in zip(jobs, responses, strict=True)
-            for reply in replies
-        ]
-        qualities = await judge(turn, [draft for _, draft in drafts], asks=steering.asks)
-        moves: list[list[Move]] = [[] for _ in paths]
-        for (i, draft), quality in zip(drafts, qualities, strict=True):
-            if quality > 0:
-                moves[i].append(self._move(paths[i], draft, quality))
-        if any(not (path or options) for path, options in zip(paths, moves, strict=True)):
-            if retries:
-                return await self._steer(paths, count, retries - 1)
-            raise ModelError("every line that the model wrote was unfit to say")
-        return [_best(options, count) for options in moves]
 
     def _move(self, path: Path, draft: Draft, quality: float) -> Move:
         subgoal, speaker, text = draft.subgoal, self.speaker(path), draft.reply.text
@@ -181,13 +111,6 @@ class WordProblem(WordPaths):
         return ChainChosen(
             (*behind, *chain.words), (*links, *chain.relations), passed, chain.source
         )
-
-
-def _share_out(subgoals: list[Subgoal], drafts: int) -> list[tuple[Subgoal, int]]:
-    """The best few subgoals, each with its number of drafts. A clear favourite gets them all."""
-    floor = subgoals[0].worth - FAR_BEHIND
-    chosen = [subgoal for subgoal in subgoals[: max(2, drafts // 2)] if subgoal.worth >= floor]
-    return [(s, len(range(i, drafts, len(chosen)))) for i, s in enumerate(chosen)]
 
 
 def _best(moves: list[Move], count: int) -> list[Move]:

@@ -37,7 +37,7 @@ class WordRules:
             request = replace(request, banned=(turn.goal.target,))
         model = turn.tools.partner_model if blind else None
         ((reply, *_),) = await turn.generate([request], show=True, model=model)
-        return Move(speaker, reply.text)
+        return Move(speaker, reply.text[0].upper() + reply.text[1:])
 
     async def hear(self, turn: Turn[WordGoal], move: Move) -> Said:
         closeness = 1.0

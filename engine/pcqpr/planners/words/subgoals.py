@@ -3,12 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pcqpr.goals import WordGoal
-from pcqpr.graph.chains import Chain, Routes, closeness, same_root
+from pcqpr.graph.chains import Chain, Routes, closeness, entry_ease, same_root
 from pcqpr.planners.base import Turn
 from pcqpr.planners.words.prompts import Steering
 from pcqpr.text.words import content_words, lemma
+
+if TYPE_CHECKING:
+    from pcqpr.models.base import Vectors
 
 SHORTLIST = 400  # chains whose first words the model is asked about
 AT_HAND = 0.4  # the cosine of a line with a target that can follow it with no step between
@@ -33,10 +37,20 @@ class Subgoal:
     likelihood: float | None = None
     """The model's log-probability of choosing this word here."""
     promise: float = STEP_COST**2
+    ease: float = 1.0
+    """How readily the word follows the last line, by their embeddings."""
 
     @property
     def worth(self) -> float:
-        return 0.0 if self.likelihood is None else self.likelihood + 4 * math.log(self.promise)
+        """In nats. Without a model's likelihoods, subgoals keep the order of their chains."""
+        if self.likelihood is None:
+            return 0.0
+        return self.likelihood + 4 * math.log(self.promise) + math.log(0.15 + self.ease)
+
+    @property
+    def gentleness(self) -> float:
+        """Like `worth`, but for fitting the talk more than for nearing the target."""
+        return (self.likelihood or 0.0) + math.log(self.promise) + 2 * math.log(0.1 + self.ease)
 
 
 async def rank_subgoals(
@@ -77,8 +91,10 @@ async def rank_subgoals(
     if likelihoods is None:
         return [_by_embedding(routes, words, free and len(words) > 1) for words in options]
     return [
-        _by_model(turn, routes, dict(zip(words, scores, strict=True)), position)
-        for position, words, scores in zip(positions, options, likelihoods, strict=True)
+        _by_model(turn, routes, dict(zip(words, scores, strict=True)), position, line)
+        for position, line, words, scores in zip(
+            positions, lines, options, likelihoods, strict=True
+        )
     ]
 
 
@@ -93,21 +109,23 @@ def _by_embedding(routes: Routes, words: dict[str, float], free: bool) -> list[S
 
 
 def _by_model(
-    turn: Turn[WordGoal], routes: Routes, likelihoods: dict[str, float], position: Position
+    turn: Turn[WordGoal],
+    routes: Routes,
+    likelihoods: dict[str, float],
+    position: Position,
+    line: "Vectors",
 ) -> list[Subgoal]:
-    vocabulary = turn.tools.vocabulary
     subgoals = []
     target = turn.goal.target
     for word in sorted(likelihoods, key=lambda word: (word != target, -likelihoods[word]))[:60]:
         if word != target and same_root(word, target):
             continue
-        chain = routes.chains.get(word)
+        chain, vector = routes.chains.get(word), routes.vector(word)
         if chain and len(chain.words) <= position.steps_left:
             promise = _promise(chain)
         else:
-            near = closeness(
-                float(vocabulary.vectors[vocabulary.index[word]] @ routes.target_vector)
-            )
+            near = closeness(float(vector @ routes.target_vector))
             chain, promise = None, STEP_COST**2 * near**0.25
-        subgoals.append(Subgoal(word, chain, max(likelihoods[word], -20.0), promise))
+        likelihood, ease = max(likelihoods[word], -20.0), entry_ease(float(vector @ line))
+        subgoals.append(Subgoal(word, chain, likelihood, promise, ease))
     return sorted(subgoals or [Subgoal(target, routes.direct)], key=lambda subgoal: -subgoal.worth)
