@@ -16,7 +16,7 @@ from pcqpr.text.words import inflections, mentions
 REACH = -math.log(0.04)  # tokens under 4% of the likeliest one's probability are never drawn
 # The required word's tokens get a bonus, in nats, that grows until the word is said.
 PULL_FROM_STEP = 6
-PULL_FOR_EACH_STEP = 0.35
+PULLS_FOR_EACH_STEP = (0.35, 0.8)  # samples take turns: an unwilling word needs the harder pull
 PULL_WITHIN_WORD = 4.0
 ROOM_AFTER_WORD = 5
 MAX_SPAN_CHARS = 160
@@ -53,6 +53,7 @@ class Sample:
         self._states: list[Floats] = []
         self._word = _spellings(codec, request.require) if request.require else ()
         self._spans = _spans(codec, request.span_of) if request.span_of else []
+        self._pull = PULLS_FOR_EACH_STEP[number % len(PULLS_FOR_EACH_STEP)]
         self._said = not self._word
         self._surprise = 0.0
         self._ended = False
@@ -108,7 +109,7 @@ class Sample:
 
     def _pulled(self, options: dict[int, float], logprobs: Floats) -> dict[int, float]:
         step = len(self.tokens)
-        pull = PULL_FOR_EACH_STEP * max(0, step - PULL_FROM_STEP)
+        pull = self._pull * max(0, step - PULL_FROM_STEP)
         begun = {
             word[length]: float(logprobs[word[length]]) + pull + PULL_WITHIN_WORD
             for word in self._word

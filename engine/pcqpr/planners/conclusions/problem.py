@@ -116,10 +116,11 @@ class ConclusionProblem(ConclusionPaths):
     async def _best(self, path: Path, count: int) -> list[Move]:
         final, before = self.turn.goal.final, self.pairs(path)
         options = self._usable(path) if self.left(path) > 1 else []
+        source, evidence = self.passage.support(final.question, final.answer)
         if not options:
-            _, evidence = self.passage.support(final.question, final.answer)
             options = [Move("guide", final.question, answer=final.answer, evidence=evidence)]
         goal, topic = await self.turn.embed([as_text(final), " ".join(map(as_text, before[-3:]))])
+        (anchor,) = await self.turn.embed([source.text])
         earlier = await self.turn.embed([as_text(pair) for pair in before[-8:]])
         new = await self.turn.embed([as_text(pair_of(move)) for move in options])
         moves = []
@@ -131,8 +132,9 @@ class ConclusionProblem(ConclusionPaths):
             else:
                 nearness = float(goal @ vector)
                 novelty = 0.2 if max([nearness, *cosines]) > SAME_MEANING else 1.0
-                quality = move.quality * coherence * novelty
-                moves.append(replace(move, quality=quality, promise=_linked(nearness) ** 0.25))
+                # A conclusion such as "Why?" says little, so its sentence counts too.
+                relevance = _linked(max(nearness, float(anchor @ vector))) ** 0.15
+                moves.append(replace(move, quality=move.quality * coherence * novelty * relevance))
         # A node that is expanded again gets the moves that it does not have yet.
         taken = self.stock.handed_out.setdefault(tuple(before), set())
         moves.sort(key=lambda move: (pair_of(move) in taken, -move.quality * move.promise))

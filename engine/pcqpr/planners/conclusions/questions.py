@@ -24,9 +24,8 @@ def repeats(pair: Pair, other: Pair) -> bool:
     """Whether an earlier pair, `other`, already gave this answer or nearly asked this question."""
     answer, other_answer = key_words(pair.answer), key_words(other.answer)
     asked, other_asked = key_words(pair.question), key_words(other.question)
-    return max(
-        coverage(answer, other_answer | other_asked), coverage(other_answer, answer)
-    ) >= 0.6 or len(asked & other_asked) >= 0.75 * len(asked | other_asked)
+    given = max(coverage(answer, other_answer | other_asked), coverage(other_answer, answer))
+    return given >= 0.6 or len(asked & other_asked) >= 0.75 * len(asked | other_asked)
 
 
 def pair_of(move: Move) -> Pair:

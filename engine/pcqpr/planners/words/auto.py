@@ -7,7 +7,7 @@ from pcqpr.planners.base import Move, Turn
 from pcqpr.planners.words.rules import partner_is_blind
 from pcqpr.planners.words.searching import Searching
 
-GOOD_CHAIN = 0.15
+GOOD_CHAIN = 0.1  # free search is slower and does no better, down to chains this weak
 FOLLOWS = 0.15  # the cosine between a subgoal and a reply that takes it up
 DRIFTS = 2
 

@@ -85,6 +85,7 @@ def _manners(turn: Turn[WordGoal], draft: Draft, asks: bool) -> float:
         (0.0, any(is_offensive(w) for w in words_of(text) if w not in heard)),
         (0.01, breaks_note(turn.notes, blanked(goal.target, text))),
         (0.05, echoes(text, draft.utterances[-8:])),
+        (0.05, bool(re.search(r"\w: ", text))),  # a forced word can turn into a speaker label
         (0.1, bool(word) and not clue and not mentions(word, text)),
         (0.2, not re.search(r"[.!?…]\W*$", text)),
         (0.6, asks and "?" not in text),

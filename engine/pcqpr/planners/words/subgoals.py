@@ -91,10 +91,8 @@ async def rank_subgoals(
     if likelihoods is None:
         return [_by_embedding(routes, words, free and len(words) > 1) for words in options]
     return [
-        _by_model(turn, routes, dict(zip(words, scores, strict=True)), position, line)
-        for position, line, words, scores in zip(
-            positions, lines, options, likelihoods, strict=True
-        )
+        _by_model(turn, routes, dict(zip(options[i], scores, strict=True)), positions[i], lines[i])
+        for i, scores in enumerate(likelihoods)
     ]
 
 
