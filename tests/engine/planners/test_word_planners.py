@@ -1,11 +1,14 @@
+from dataclasses import replace
+
 import pytest
 
 from pcqpr.conversation import Conversation
 from pcqpr.errors import InputError
-from pcqpr.events import ChainChosen, PlannerChosen, ReflectionWritten
+from pcqpr.events import ChainChosen, PlannerChosen, ReflectionWritten, Said
 from pcqpr.goals import WordGoal
 from pcqpr.graph.chains import Routes
 from pcqpr.graph.install import install
+from pcqpr.models.base import Response
 from pcqpr.models.remote import RemoteModel
 from pcqpr.planners import WORD_PLANNERS
 from pcqpr.planners.words.quality import gives_away
@@ -181,3 +184,34 @@ async def test_no_baseline_can_say_an_elicited_word(planner):
 )
 def test_a_word_built_on_the_target_gives_it_away(target, text, given):
     assert gives_away(target, text) == given
+
+
+@pytest.mark.parametrize(
+    ("reply", "drifts"), [("Tractors, though.", True), ("A sandy beach.", False)]
+)
+async def test_auto_leaves_pre_design_when_the_partner_keeps_drifting(reply, drifts):
+    past = [
+        Said("guide", "Had a holiday?", "holiday"),
+        Said("partner", "My zebra sneezed."),
+        Said("guide", "Seen the beach?", "beach"),
+        Said("partner", reply),
+    ]
+    events, goal = [], WordGoal("aquarium")
+    settings = Settings(partner="person")
+    await Conversation(goal, settings, scripted_toolkit(), emit=events.append, past=past).run()
+    assert ("keeps leaving the chain" in of(PlannerChosen, events)[0].reason) == drifts
+
+
+@pytest.mark.parametrize(("sense", "rounds"), [(0.9, 1), (0.1, 2)])
+async def test_poor_drafts_bring_a_second_round_on_other_subgoals(sense, rounds):
+    class Judging(ScriptedModel):
+        async def generate(self, requests, on_text=None):
+            if on_text:
+                batches.append({request.require for request in requests})
+            responses = await super().generate(requests)
+            return [Response(tuple(replace(r, sense=sense) for r in x.replies)) for x in responses]
+
+    batches = []
+    await played(tools=scripted_toolkit(Judging()), partner="person", planner="predes")
+    assert len(batches) == rounds
+    assert rounds == 1 or not batches[0] & batches[1]

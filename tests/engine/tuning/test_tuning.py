@@ -7,8 +7,10 @@ from pcqpr.errors import InputError
 from pcqpr.models import script
 from pcqpr.models.base import Request
 from pcqpr.models.local import cache
+from pcqpr.models.local.critic import Critic
 from pcqpr.models.local.model import LocalModel
 from pcqpr.models.local.sources import EMBEDDED
+from pcqpr.tuning.critic import read_ratings
 from pcqpr.tuning.examples import Dialogue, read_examples
 from pcqpr.tuning.train import tune
 
@@ -55,8 +57,24 @@ async def test_a_tuned_folder_works_as_a_model(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
     rows = [{"utterances": ["hi", "Zebras hum."], "subgoals": ["", ""]}] * 9
     out, small = tmp_path / "tuned", "local/SmolLM2-135M-Instruct"
-    result = tune([jsonl(tmp_path, rows)], out, model=small, epochs=12, learning_rate=3e-3)
+    rated = [
+        {"utterances": ["hi"], "target": "pet", "asks": False, "lines": [
+            ["dog", f"My dog is {n} today.", 2], ["dog", f"Dog of {n} the the by.", 0]]}
+        for n in range(50)
+    ]  # fmt: skip
+    ratings = jsonl(tmp_path, rated).rename(tmp_path / "ratings.jsonl")
+    result = tune(
+        [jsonl(tmp_path, rows)], out, model=small, ratings=ratings, epochs=12, learning_rate=3e-3
+    )
     assert result.loss_after_each_epoch[-1] < result.loss_before / 4
-    request = Request((), script.dialogue(["hi"]), temperature=0.0)
-    (response,) = await LocalModel.load(f"local/{out}").generate([request])
+    assert result.critic_auc == 1
+    model, prompt = LocalModel.load(f"local/{out}"), script.dialogue(["hi"])
+    (response,) = await model.generate([Request((), prompt, temperature=0.0)])
     assert response.replies[0].text == "Zebras hum."
+    # The critic must be fitted to the same features that it sees while a line is written.
+    (seen,) = model.describe([(prompt, "Zebras hum.")])
+    assert response.replies[0].sense == pytest.approx(Critic.load(out).rate(seen), abs=0.02)
+
+
+def test_the_shipped_ratings_can_rebuild_the_critic():
+    assert {line.rating for line in read_ratings(EMBEDDED / "ratings.jsonl")} == {0, 1, 2}
