@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, ClassVar
 
-from textual import on, work
+from textual import events, on, work
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.widgets import TextArea
+from textual.widgets import Input, TextArea
 
 from pcqpr.config import load_config
 from pcqpr.errors import PcqprError
@@ -27,12 +27,14 @@ from pcqpr_tui.screens.chat import ChatScreen
 from pcqpr_tui.screens.conclusions import ConclusionsScreen
 from pcqpr_tui.screens.help import HelpScreen
 from pcqpr_tui.screens.page import Page
+from pcqpr_tui.screens.recap import RecapScreen
 from pcqpr_tui.screens.replay import ReplayScreen
 from pcqpr_tui.screens.start import StartScreen
 from pcqpr_tui.themes import apply_themes
 from pcqpr_tui.widgets.engine_fields import EngineFields
 
 _SECONDS_TO_TIDY_UP = 1.0
+_INPUTS = events.Key, events.Paste, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown
 
 
 class PcqprApp(App[None]):
@@ -53,7 +55,9 @@ class PcqprApp(App[None]):
         self.resources = Resources(loader, self._resources_changed)
         self.failure: PcqprError | None = None
         """Why what the command line asked for could not be opened."""
-        self._settings = launch.settings if isinstance(launch, Start) else None
+        self.inputs = 0
+        """How many keys, pastes, clicks and turns of the wheel there have been."""
+        self._settings = None if isinstance(launch, Replay | Resume) else launch.settings
 
     @property
     def settings(self) -> Settings:
@@ -67,6 +71,15 @@ class PcqprApp(App[None]):
         except PcqprError as error:
             self.fail(error)
 
+    async def on_event(self, event: events.Event) -> None:
+        """Typing closes the recap and goes on beneath it, so that it swallows no letter."""
+        if isinstance(event, _INPUTS) and not event.is_forwarded:
+            self.inputs += 1
+            typed = event.is_printable if isinstance(event, events.Key) else False
+            if (typed or isinstance(event, events.Paste)) and isinstance(self.screen, RecapScreen):
+                self.pop_screen()
+        await super().on_event(event)
+
     def open(self, launch: Launch) -> None:
         """A replay opens over the present screen; anything else takes the place of them all."""
         screen = self._screen_for(launch)
@@ -75,6 +88,8 @@ class PcqprApp(App[None]):
         self.push_screen(screen)
 
     def _screen_for(self, launch: Launch) -> Screen[None]:
+        if isinstance(launch, Replay | Resume) and launch.session.torn:
+            self.warn("The last turn of this session was cut short, and is left out.")
         match launch:
             case Start(settings):
                 return StartScreen(settings)
@@ -125,15 +140,17 @@ class PcqprApp(App[None]):
 
     def action_interrupt(self) -> None:
         """Copy what is selected, as people expect; with nothing selected, quit."""
-        editor = self.focused if isinstance(self.focused, TextArea) else None
+        editor = self.focused if isinstance(self.focused, TextArea | Input) else None
         selected = self.screen.get_selected_text() or (editor and editor.selected_text)
         if not selected:
             self.exit()
             return
         self.copy_to_clipboard(selected)
         self.screen.clear_selection()
-        if editor:
+        if isinstance(editor, TextArea):
             editor.move_cursor(editor.cursor_location)
+        elif editor:
+            editor.cursor_position = editor.selection.end
         self.say("Copied. Ctrl+C again quits.")
 
     @work

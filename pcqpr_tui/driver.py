@@ -64,11 +64,6 @@ class Driver:
         waiting = self.conversation and self.conversation.awaits_person and not self.unsaid
         return not self.busy and not waiting
 
-    async def settled(self) -> None:
-        """Wait until nothing is in progress, thinking ahead included."""
-        while tasks := [task for task in (self._work, self._ahead) if task and not task.done()]:
-            await asyncio.wait(tasks)
-
     def observe(self, event: Event) -> None:
         if isinstance(event, Said):
             self.unsaid = ""
@@ -116,7 +111,7 @@ class Driver:
         for task in (self._work, self._ahead):
             if task:
                 task.cancel()
-        self._work = None
+        self._work, self._searched_draft = None, ""
 
     def typed(self, draft: str) -> None:
         """Think ahead about the draft, once it has stood still for a moment."""
@@ -177,7 +172,7 @@ class Driver:
             await talk.step()
 
     def _start(self, *works: Work, keep_ahead: bool = False) -> None:
-        if not keep_ahead:
+        if self._work or not keep_ahead:
             self.close()
         self.error = None
         self._work = asyncio.create_task(self._perform(works))

@@ -1,6 +1,7 @@
 """What the app opens with. The command line builds these without importing Textual."""
 
-from dataclasses import dataclass
+import random
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,3 +52,8 @@ class Resume:
 
 
 Launch = Start | Chat | PickConclusion | Replay | Resume
+
+
+def reseeded(settings: Settings) -> Settings:
+    """Nobody wants the same chat twice. The session records the seed."""
+    return replace(settings, seed=random.randrange(2**31))

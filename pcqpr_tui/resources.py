@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Loader = Callable[[Settings, Report], Toolkit]
+MODELS = ("model", "api_base", "embedding_model", "partner_model")
+"""The settings that say what to load."""
 
 
 def load_everything(settings: Settings, report: Report) -> Toolkit:
@@ -38,7 +40,7 @@ class Resources:
 
     def load(self, settings: Settings) -> Job[Toolkit]:
         """The job that gives these settings' models. Only one set is kept in memory."""
-        models = settings.model, settings.api_base, settings.embedding_model, settings.partner_model
+        models = tuple(getattr(settings, name) for name in MODELS)
         if self._loading is None or self._loading.error or models != self._models:
             if self._loading:
                 self._loading.abandon()

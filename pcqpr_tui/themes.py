@@ -12,6 +12,7 @@ from pcqpr.config import load_config, remember_theme
 from pcqpr.errors import InputError, PcqprError
 from pcqpr.locations import themes_folder
 from pcqpr.settings import unknown
+from pcqpr.tables import blaming
 from pcqpr.text.files import read_text
 from pcqpr_tui.printable import printable
 from pcqpr_tui.shipping import shipped
@@ -32,14 +33,9 @@ _IN_TERMINAL_COLOURS = {
 
 
 def read_theme(path: Path) -> Theme:
-    try:
-        table = tomli.loads(read_text(path, max_bytes=100_000))
-    except tomli.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}") from None
-    try:
-        return _theme(path.stem, table)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    text = read_text(path, max_bytes=100_000)
+    with blaming(path):
+        return _theme(path.stem, tomli.loads(text))
 
 
 def _theme(name: str, table: dict[str, Any]) -> Theme:

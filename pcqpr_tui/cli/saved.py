@@ -11,7 +11,7 @@ from pcqpr.locations import sessions_folder
 from pcqpr.sessions.outline import Step, outline
 from pcqpr.sessions.reader import Session, read_session
 from pcqpr.sessions.recorder import Recorder
-from pcqpr.sessions.resuming import resume_settings
+from pcqpr.sessions.resuming import must_branch, resume_settings
 from pcqpr_tui.cli import options
 from pcqpr_tui.cli.exits import tell
 from pcqpr_tui.cli.plain import print_event, print_goal, print_json
@@ -88,13 +88,11 @@ def resume(
     )
     check_settings(settings, session.goal)
     said = len(session.transcript().lines)
-    branch_at = None if os.access(session.path, os.W_OK) else said
+    branch_at = said if must_branch(session, settings) else None
     for name, given in (("planner", planner), ("model", model)):
         before, now = getattr(session.settings, name), getattr(settings, name)
-        if before != now:
-            branch_at = said  # a file's result row names one planner and one model
-            if given is None:
-                tell(f"pcqpr: using the {name} {now}; the file names {before} (see --{name})")
+        if before != now and given is None:
+            tell(f"pcqpr: using the {name} {now}; the file names {before} (see --{name})")
     if from_turn is not None:
         turns = (said + 1) // 2
         if not 1 <= from_turn <= turns:

@@ -1,6 +1,5 @@
 """`pcqpr`, `pcqpr chat` and `pcqpr plan`: the ways to begin a conversation."""
 
-import random
 import sys
 from dataclasses import replace
 from typing import Annotated
@@ -13,7 +12,7 @@ from pcqpr.sessions.recorder import check_unused
 from pcqpr.settings import Settings
 from pcqpr_tui.cli.options import JsonOption
 from pcqpr_tui.cli.request import BarePassage, TalkRequest, takes_request
-from pcqpr_tui.launch import Chat, Launch, PickConclusion, Start
+from pcqpr_tui.launch import Chat, Launch, PickConclusion, Start, reseeded
 
 MAX_NOTE_CHARS = 500
 
@@ -26,13 +25,8 @@ def open_app(launch: Launch) -> None:
     raise typer.Exit(run_app(launch))
 
 
-def _reseeded(settings: Settings) -> Settings:
-    """Nobody wants the same chat twice. The session records the seed."""
-    return replace(settings, seed=random.randrange(2**31))
-
-
 def start(settings: Settings) -> None:
-    open_app(Start(_reseeded(settings)))
+    open_app(Start(reseeded(settings)))
 
 
 @takes_request
@@ -40,7 +34,7 @@ def chat(request: TalkRequest) -> None:
     """Chat toward a word, or be led through a passage to a conclusion."""
     goal, settings = request.resolve()
     if request.seed is None:
-        settings = _reseeded(settings)
+        settings = reseeded(settings)
     if not isinstance(goal, BarePassage):
         save = request.save and check_unused(request.save)
         open_app(Chat(goal, settings, request.opener, request.show_answers, save))

@@ -1,10 +1,11 @@
 """The live conversation."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 from typing import ClassVar
 
-from textual import on
+from textual import on, work
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
@@ -17,8 +18,9 @@ from pcqpr.planners import planner_path
 from pcqpr.sessions.reader import events_until, read_session
 from pcqpr.sessions.recorder import Recorder
 from pcqpr_tui.driver import Driver
-from pcqpr_tui.launch import Chat, Replay, Resume, Start
+from pcqpr_tui.launch import Chat, Replay, Resume, Start, reseeded
 from pcqpr_tui.learner import Veil
+from pcqpr_tui.resources import MODELS
 from pcqpr_tui.scene import Scene
 from pcqpr_tui.screens.dialogs import ask, ask_for_pair
 from pcqpr_tui.screens.filing import ask_to_export
@@ -27,6 +29,8 @@ from pcqpr_tui.screens.talk import FOLD, TalkScreen
 from pcqpr_tui.widgets.fields import Composer
 from pcqpr_tui.widgets.node_lists import NodeList
 from pcqpr_tui.widgets.text import KEY, plain
+
+READING_SECONDS, SECONDS_TO_READ_A_LETTER = 2.0, 0.05
 
 
 class ChatScreen(TalkScreen):
@@ -82,8 +86,6 @@ class ChatScreen(TalkScreen):
         return self._composer
 
     def on_mount(self) -> None:
-        if isinstance(self._launch, Resume) and self._launch.session.torn:
-            self.app.warn("The last turn of this session was cut short, and is left out.")
         self.driver.proceed()
 
     def on_unmount(self) -> None:
@@ -136,10 +138,19 @@ class ChatScreen(TalkScreen):
         if keys != self._keys:
             self._keys = keys
             self.refresh_bindings()
-        if self._recap_due and not self.driver.busy and self.is_active:
+        if self._recap_due and not self.driver.busy:
             self._recap_due = False
-            if self.scene.transcript.finished:
-                self.action_recap()
+            self._recap_once_read()
+
+    @work(exclusive=True, group="recap")
+    async def _recap_once_read(self) -> None:
+        """Leave time to read the last line. Whoever does anything meanwhile is left alone."""
+        keys, talk = self.app.inputs, self.scene.transcript
+        letters = sum(len(line.text) for line in talk.lines[-1:])
+        await asyncio.sleep(READING_SECONDS + min(letters, 200) * SECONDS_TO_READ_A_LETTER)
+        idle = keys == self.app.inputs and not (self._composer.text or self.driver.busy)
+        if idle and talk.finished and self.is_active:
+            self.action_recap()
 
     def resources_changed(self) -> None:
         super().resources_changed()
@@ -153,10 +164,12 @@ class ChatScreen(TalkScreen):
             return plain(f"● {doing}", "$primary") + plain(" then pausing" * pausing, "dim")
         if driver.error:
             return plain("✗ Failed", "$error")
-        if not driver.with_person:
-            return plain("Ended" if self.scene.transcript.finished else "‖ Paused", "dim")
-        if driver.stalled:
+        if driver.with_person and driver.stalled:
             return Content.assemble(("Stopped · ", "dim"), ("^r", KEY), (" goes on", "dim"))
+        if self.scene.transcript.finished:
+            return Content.assemble(("f5", KEY), (" shows the recap", "dim"))
+        if not driver.with_person:
+            return plain("‖ Paused", "dim")
         if self.check_action("install_graph", ()) and not self.app.resources.installing:
             return Content.assemble(("^g", KEY), (" installs ConceptNet, for better chains", "dim"))
         return plain("Your turn", "dim")
@@ -213,9 +226,10 @@ class ChatScreen(TalkScreen):
 
     @property
     def _just_searched(self) -> bool:
-        """Whether the panel shows the search behind the last line."""
+        """Whether the panel shows the search behind the last line, which has no answer yet."""
         search = self.scene.search
-        return bool(search.candidates) and search.position == len(self.scene.transcript.lines) - 1
+        last = search.position == len(self.scene.transcript.lines) - 1
+        return last and bool(search.candidates) and not self.driver.unsaid
 
     @on(Composer.Changed)
     def _typed(self) -> None:
@@ -242,7 +256,7 @@ class ChatScreen(TalkScreen):
             current = event.search is self.scene.search
             if current and talk and self.driver.busy and self.scene.undecided:
                 talk.prefer(event.node)
-            elif current and self._just_searched and not self.driver.unsaid:
+            elif current and self._just_searched:
                 self.driver.swap(event.node)
             else:
                 raise InputError("these candidates are no longer on offer")
@@ -320,4 +334,7 @@ class ChatScreen(TalkScreen):
             ask_to_export(self.app, read_session(self._recorder.path))
 
     def action_leave(self) -> None:
-        self.app.open(Start(self.settings))
+        settings = self.settings
+        if isinstance(self._launch, Resume):  # the rest came from the file, and ends with it
+            settings = replace(self.app.settings, **{n: getattr(settings, n) for n in MODELS})
+        self.app.open(Start(reseeded(settings)))

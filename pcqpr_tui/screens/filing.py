@@ -1,5 +1,6 @@
 """The dialogs that write files: a lesson, an export and a branch."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pcqpr.errors import InputError
@@ -7,7 +8,7 @@ from pcqpr.goals import Conclusion, WordGoal
 from pcqpr.lessons import write_lesson
 from pcqpr.sessions.export import export
 from pcqpr.sessions.reader import Session
-from pcqpr.sessions.resuming import resume_settings
+from pcqpr.sessions.resuming import must_branch, resume_settings
 from pcqpr_tui.launch import Resume
 from pcqpr_tui.screens.dialogs import Form, ask
 from pcqpr_tui.widgets.engine_fields import EngineFields
@@ -43,19 +44,26 @@ def ask_to_export(app: "PcqprApp", session: Session) -> None:
 
 
 def resume(app: "PcqprApp", session: Session) -> None:
-    app.open(Resume(session, resume_settings(session, app.settings)))
+    settings = resume_settings(session, app.settings)
+    if must_branch(session, settings):
+        app.open(Resume(session, settings, len(session.transcript().lines)))
+        app.say(f"Going on in a new file, with {settings.planner} and {settings.model}.")
+    else:
+        app.open(Resume(session, settings))
 
 
 def ask_to_branch(app: "PcqprApp", session: Session, keep: int | None = None) -> None:
     total = len(session.transcript().lines)
     lines = Field(str(total if keep is None else min(keep, total)))
-    settings = resume_settings(session, app.settings)
-    engine = EngineFields(settings, words=isinstance(session.goal, WordGoal))
+    offered = replace(app.settings, planner=resume_settings(session, app.settings).planner)
+    engine = EngineFields(offered, words=isinstance(session.goal, WordGoal))
 
     def branch() -> None:
         if not (lines.value.strip().isdecimal() and len(lines.value) < 10):
             raise InputError(f"the lines to keep must be a number from 0 to {total}")
-        app.open(Resume(session, engine.chosen(), int(lines.value)))
+        chosen = engine.chosen()  # what to trust of the file depends on the model
+        settings = replace(resume_settings(session, chosen), planner=chosen.planner)
+        app.open(Resume(session, settings, int(lines.value)))
 
     about = f"Go on in a new file, from the first lines of the {total}. This one stays as it is."
     app.push_screen(

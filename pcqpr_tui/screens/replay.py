@@ -53,8 +53,6 @@ class ReplayScreen(TalkScreen):
         return self._timeline
 
     def on_mount(self) -> None:
-        if self._session.torn:
-            self.app.warn("The last turn of this session was cut short, and is left out.")
         self._schedule()
 
     def on_screen_suspend(self) -> None:

@@ -36,6 +36,7 @@ class TalkScreen(Page):
     CSS_PATH = "talk.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f2", "next_view", "View", tooltip="Show the candidates, tree or reflections"),
+        Binding("f5", "recap", "Recap", show=False, tooltip="Show how the talk ended"),
         Binding("f4", "copy_reply", "Copy", tooltip="Copy the guide's last line"),
         Binding(
             "pageup", "page(-1)", "Scroll up", False, priority=True, tooltip="Scroll the chat back"
@@ -43,7 +44,6 @@ class TalkScreen(Page):
         Binding("pagedown", "page(1)", show=False, priority=True),
     ]
     KEYLESS: ClassVar[list[Binding]] = [
-        Binding("", "recap", "Recap", tooltip="Show how the talk ended"),
         Binding("", "switch_view", "Learner's view", tooltip="Show or hide the answers"),
         Binding("", "save_lesson", "Save lesson", tooltip="Write the passage and its conclusion"),
         Binding("", "copy_all", "Copy all", tooltip="Copy the whole conversation"),

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
+from textual.content import Content
 from textual.message import Message
 from textual.widgets import Select
 
 from pcqpr.errors import InputError
 from pcqpr.planners import CONCLUSION_PLANNERS, WORD_PLANNERS
+from pcqpr.results import shareable
 from pcqpr.settings import DEFAULT_MODEL, Settings
 from pcqpr_tui.widgets.fields import Choice, Field, Options, Row
 from pcqpr_tui.widgets.text import plain
@@ -32,6 +34,10 @@ def _source(model: str) -> str:
     return "ollama" if model.startswith(("ollama/", "ollama_chat/")) else "other"
 
 
+def _listed(model: str) -> tuple[Content, str]:
+    return plain(model.partition("/")[2]), model
+
+
 class EngineFields(VerticalGroup):
     @dataclass
     class OllamaChosen(Message):
@@ -45,6 +51,8 @@ class EngineFields(VerticalGroup):
         self._settings = settings
         self._words = words
         self._given = _source(settings.model)
+        # A password in the address stays off the screen.
+        self._server = (shareable(settings).api_base if self._given == "other" else None) or ""
 
     def compose(self) -> ComposeResult:
         given = self._settings
@@ -53,11 +61,11 @@ class EngineFields(VerticalGroup):
         planner = given.planner if given.planner in (name for _, name in planners) else "auto"
         yield Row("Planner", Choice(planners, planner, id="planner"))
         yield Row("Model", Choice(_SOURCES, self._given, id="source"))
-        yield Row("Name", Choice([("Asking Ollama…", "")], "", id="installed"), "ollama")
+        first = _listed(given.model) if self._given == "ollama" else (plain("Asking Ollama…"), "")
+        yield Row("Name", Choice([first], first[1], id="installed"), "ollama")
         hint = "openai/gpt-4o-mini, local/FOLDER, …"
         yield Row("Name", Field(given.model if other else "", hint, id="model"), "other")
-        server = given.api_base if other else None
-        yield Row("Server", Field(server or "", "Only for a server of your own", id="url"), "other")
+        yield Row("Server", Field(self._server, "Only for a server of your own", id="url"), "other")
 
     def plan_for(self, *, words: bool) -> None:
         self._words = words
@@ -68,7 +76,7 @@ class EngineFields(VerticalGroup):
         names = [name if _source(name) == "ollama" else f"ollama/{name}" for name in models]
         if self._given == "ollama":
             names = list(dict.fromkeys([self._settings.model, *names]))
-        options = [(plain(name.partition("/")[2]), name) for name in names]
+        options = [_listed(name) for name in names]
         select.refill(options or [(plain("No models found"), "")])
 
     def chosen(self) -> Settings:
@@ -77,6 +85,8 @@ class EngineFields(VerticalGroup):
         if source == "other":
             model = self.query_one("#model", Field).value.strip()
             api_base = self.query_one("#url", Field).value.strip() or None
+            if api_base == self._server:
+                api_base = self._settings.api_base
         elif source == "ollama":
             model, api_base = str(self.query_one("#installed", Choice).value), self._ollama_address
             if not model:

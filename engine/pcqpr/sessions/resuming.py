@@ -1,5 +1,6 @@
 """Which of a file's settings to trust when its conversation goes on."""
 
+import os
 from dataclasses import replace
 
 from pcqpr.goals import WordGoal
@@ -22,3 +23,10 @@ def resume_settings(session: Session, configured: Settings) -> Settings:
     if configured.local:
         trusted += ["simulations", "think"]
     return replace(configured, **{name: getattr(saved, name) for name in trusted})
+
+
+def must_branch(session: Session, settings: Settings) -> bool:
+    """Whether to go on in a new file. A file's result row names one planner and one model."""
+    saved = session.settings
+    same = (saved.planner, saved.model) == (settings.planner, settings.model)
+    return not (same and os.access(session.path, os.W_OK))

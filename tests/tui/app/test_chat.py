@@ -3,6 +3,7 @@ import threading
 from dataclasses import replace
 
 import pytest
+from textual.events import Key
 
 from pcqpr.conversation import Conversation
 from pcqpr.errors import InputError, ModelError
@@ -12,6 +13,7 @@ from pcqpr.sessions.reader import read_session
 from pcqpr_tui import driver, resources
 from pcqpr_tui.app import PcqprApp
 from pcqpr_tui.launch import Chat, Resume
+from pcqpr_tui.screens import chat
 from pcqpr_tui.screens.chat import ChatScreen
 from pcqpr_tui.screens.help import HelpScreen
 from pcqpr_tui.screens.recap import RecapScreen
@@ -47,6 +49,61 @@ async def test_a_chat_arrives_is_saved_and_goes_on_to_a_new_target():
     assert read_session(path).transcript().lines == lines
 
 
+async def test_the_recap_leaves_someone_with_a_draft_alone():
+    tools = scripted_toolkit()
+    async with using(app_for(OPEN_ENDED, tools)) as user:
+        tools.model.gate.clear()
+        await user.paste("I play two guitars")
+        await user.tap("enter", "a")
+        tools.model.gate.set()
+        await user.settle()
+        assert user.talk.finished and draft(user) == "a" and "f5 shows the recap" in user.sees
+        await user.press("f5")
+        assert isinstance(user.screen, RecapScreen)
+
+
+async def test_the_last_line_shows_before_the_recap(monkeypatch):
+    monkeypatch.setattr(chat, "READING_SECONDS", 3_600)
+    async with using(app_for(OPEN_ENDED)) as user:
+        await user.paste("I play two guitars")
+        await user.tap("enter")
+        if work := user.screen.driver._work:
+            await work
+        await user.drain()
+        assert isinstance(user.screen, ChatScreen) and "Arrived" in user.sees
+
+
+async def test_typing_closes_the_recap_and_loses_no_letter():
+    async with using(app_for(OPEN_ENDED)) as user:
+        await user.enter("I play two guitars")
+        assert isinstance(user.screen, RecapScreen)
+        for letter in "fine":  # faster than the screen can change
+            user.app.post_message(Key(letter, letter))
+        await user.press("enter")
+        assert user.talk.lines[-2].text == "fine"
+
+
+async def test_thinking_longer_does_not_drop_a_message_that_failed(monkeypatch):
+    async def fail(self, text):
+        raise ModelError("the server is down")
+
+    async with using(app_for(OPEN_ENDED)) as user:
+        with monkeypatch.context() as patch:
+            patch.setattr(Conversation, "say", fail)
+            await user.enter("Any news?")
+        await user.press("ctrl+l")
+        await user.press("ctrl+r")
+        assert user.talk.lines[2].text == "Any news?"
+
+
+async def test_a_resumed_files_settings_end_with_it():
+    theirs = replace(PERSON, max_turns=2, simulations=9_000)
+    async with using(app_for(Resume(session(), theirs, 4))) as user:
+        await user.press("ctrl+n")
+        settings = user.screen._settings
+        assert (settings.max_turns, settings.simulations) == (PERSON.max_turns, None)
+
+
 async def test_pasted_lines_are_one_message_and_markup_stays_text():
     async with using(app_for(OPEN_ENDED)) as user:
         await user.paste("[/] [bold]one\r\ntwo \x1b[31m")
@@ -73,7 +130,7 @@ async def test_escape_cancels_and_undo_hands_the_message_back():
     tools = scripted_toolkit()
     async with using(app_for(OPEN_ENDED, tools)) as user:
         tools.model.gate.clear()
-        await user.pilot.press("h", "i", "enter")
+        await user.tap("h", "i", "enter")
         assert user.screen.driver.busy
         await user.press("escape")
         assert not user.screen.driver.busy
@@ -134,8 +191,7 @@ async def test_thinking_ahead_ends_only_if_the_draft_changes(monkeypatch, key, o
     async with using(app_for(OPEN_ENDED)) as user:
         await user.paste("hello")
         await asyncio.wait_for(began.wait(), 60)
-        await user.pilot.press(key)
-        await user.pilot.pause()
+        await user.tap(key)
         assert len(user.talk.lines) == 2
         release.set()
         await user.settle()
@@ -147,7 +203,7 @@ async def test_a_self_conversation_is_paused_stepped_and_taken_over():
     tools.model.gate.clear()
     launch = Chat(WordGoal("guitar"), replace(PERSON, partner="self", planner="none"))
     async with using(app_for(launch, tools), settle=False) as user:
-        await user.pilot.press("space")
+        await user.tap("space")
         tools.model.gate.set()
         await user.settle()
         paused_at = len(user.talk.lines)
@@ -212,7 +268,7 @@ async def test_loading_shows_progress_and_is_abandoned_on_quitting():
     app = PcqprApp(OPEN_ENDED, load)
     async with using(app, settle=False) as user:
         await asyncio.to_thread(reported.wait)
-        await user.pilot.pause()
+        await user.drain()
         assert "25%  Downloading" in user.sees
     assert not app.resources.wind_down(0)
     quit.set()

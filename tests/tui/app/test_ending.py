@@ -15,14 +15,16 @@ termios = pytest.importorskip("termios")
 
 PROGRAM = """
 import sys
-from pcqpr_tui.app import run_app
+from pcqpr_tui import app
 from pcqpr_tui.launch import Chat
 from tests.fakes import scripted_toolkit
 from tests.tui.app.samples import PERSON, PIZZERIA
 
+if sys.argv[1] != "hang up":  # there is a terminal to restore, however slow the machine
+    app._SECONDS_TO_TIDY_UP = 30
 tools = scripted_toolkit()
 tools.model.gate.clear()  # it thinks for ever
-sys.exit(run_app(Chat(PIZZERIA, PERSON, "Hello there"), lambda settings, report: tools))
+sys.exit(app.run_app(Chat(PIZZERIA, PERSON, "Hello there"), lambda settings, report: tools))
 """
 
 
@@ -32,7 +34,7 @@ def test_it_ends_in_mid_thought_with_the_session_saved(how, status):
     modes = termios.tcgetattr(inside)
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), inside)
     root = Path(__file__).parents[3]
-    process = subprocess.Popen([sys.executable, "-c", PROGRAM], cwd=root, **streams)
+    process = subprocess.Popen([sys.executable, "-c", PROGRAM, how], cwd=root, **streams)
     os.close(inside)
 
     def read_until(text):

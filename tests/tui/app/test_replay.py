@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,9 +12,10 @@ from pcqpr_tui.launch import Replay
 from pcqpr_tui.playhead import Playhead
 from pcqpr_tui.scene import Scene
 from pcqpr_tui.widgets.chat_log import Line
+from pcqpr_tui.widgets.fields import Choice, Field
 from pcqpr_tui.widgets.timeline import Timeline
 from tests.tui.app.driving import app_for, using
-from tests.tui.app.samples import PIZZERIA, TO_PIZZERIA, session
+from tests.tui.app.samples import PERSON, PIZZERIA, TO_PIZZERIA, session
 
 
 async def test_a_replay_steps_both_ways_and_loads_no_model():
@@ -28,6 +31,7 @@ async def test_a_replay_steps_both_ways_and_loads_no_model():
         await user.press("end", "left")
         assert "restaurant near" in user.sees and "Arrived" not in user.sees
         await user.pilot.click(Timeline, offset=(0, 0))
+        await user.drain()
         assert head.position == 0
         await user.press("plus", "plus", "minus", "space")
         assert "2×" in user.sees and (user.screen.playing or head.ended)
@@ -43,6 +47,16 @@ async def test_a_branch_goes_on_in_a_new_file():
     (path,) = sessions_folder().iterdir()
     said = [line.text for line in read_session(path).transcript().lines]
     assert said[:3] == [*(line.text for line in session().transcript().lines[:2]), "Soup, I think"]
+
+
+async def test_a_file_does_not_set_the_spending_of_a_branch_on_a_paid_model():
+    theirs = replace(session(), settings=replace(PERSON, simulations=9_000, max_turns=5))
+    async with using(app_for(Replay(theirs))) as user:
+        await user.press("home", "right", "b")
+        user.screen.query_one("#source", Choice).value = "other"
+        user.screen.query_one("#model", Field).value = "openai/paid"
+        await user.press("enter")
+        assert user.screen.settings == replace(PERSON, model="openai/paid", max_turns=5)
 
 
 async def test_a_long_session_draws_only_its_latest_lines_until_asked():

@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 
 from pcqpr.goals import WordGoal
 from pcqpr.lessons import write_lesson
@@ -53,6 +54,33 @@ async def test_ollama_is_asked_for_its_models_only_once_chosen(monkeypatch):
         assert asked == [None] and "qwen3:4b" in user.sees
         await user.press("ctrl+s")
         assert user.screen.settings.model == "ollama/qwen3:4b"
+
+
+async def test_a_password_in_the_address_is_used_and_not_shown():
+    mine = replace(PERSON, model="openai/mine", api_base="http://me:hunter2@mine.test/v1")
+    async with using(app_for(Start(mine))) as user:
+        assert "mine.test/v1" in user.sees and "hunter2" not in user.sees
+        await user.enter("guitar")
+        assert user.app.screen_stack[1].settings.api_base == mine.api_base
+
+
+async def test_ctrl_c_copies_what_is_selected_in_a_field():
+    async with using(app_for(Start(PERSON))) as user:
+        await user.paste("guitar")
+        await user.press("shift+home", "ctrl+c")
+        assert user.app.clipboard == "guitar" and user.app.return_code is None
+        await user.pilot.press("ctrl+c")
+        assert user.app.return_code == 0
+
+
+async def test_resuming_with_another_model_leaves_the_file_alone():
+    path = saved(events=TO_PIZZERIA[:6])
+    before = path.read_bytes()
+    async with using(app_for(Start(replace(PERSON, model="openai/mine")))) as user:
+        await user.press("ctrl+r")
+        await user.enter("Soup, I think")
+        assert user.talk.lines[2].text == "Soup, I think"
+    assert path.read_bytes() == before
 
 
 async def test_an_example_replays_while_the_model_loads(monkeypatch):
