@@ -11,9 +11,10 @@ from pcqpr.graph.index import Graph
 from pcqpr.graph.sources.dump import is_dump, read_dump
 from pcqpr.graph.sources.lite import is_database, read_database
 from pcqpr.graph.sources.pairs import read_pairs
-from pcqpr.graph.sources.stream import open_file, open_url, shown_address
+from pcqpr.graph.sources.stream import open_file, open_url
 from pcqpr.locations import graph_folder
 from pcqpr.progress import Report, quiet
+from pcqpr.results import public_address
 
 OFFICIAL_DUMP = (
     "https://s3.amazonaws.com/conceptnet/downloads/2019/edges/conceptnet-assertions-5.7.0.csv.gz"
@@ -45,7 +46,7 @@ def _read(source: str, report: Report) -> storage.Tables:
         raise InputError("the file or address to install from is empty")
     if source.lower().startswith(("http://", "https://")):
         with open_url(source, report) as stream:
-            links = read_dump(stream, shown_address(source))
+            links = read_dump(stream, public_address(source))
             return build(links, CONCEPTNET, custom=False, report=report)
     path = Path(source).expanduser()
     with open_file(path, report) as stream:

@@ -29,9 +29,13 @@ def _listed() -> frozenset[str]:
         votes = 0 if _OFF_TOPIC_LISTS.issuperset(facts["sources"]) else len(facts["sources"])
         # Without its symbols, a disguised spelling such as "a$$" would be another word.
         spelled_out = entry.replace(" ", "").replace("-", "").isalpha()
-        agreed = votes >= _votes_needed(entry, facts["is_okayish"])
+        # The package excuses clinical words about sex, which make no better stepping stones.
+        excused = facts["is_okayish"] and "sexuality" not in facts["is_okayish_explanation"]
+        agreed = votes >= _votes_needed(entry, excused)
         if "en" in facts["languages"] and spelled_out and agreed:
             *first, last = words_of(entry)
+            if last.endswith("ys") and f"{last[:-2]}ies" in inflections(last[:-1]):
+                last = last[:-1]  # a misspelt plural is listed for its noun's sake
             # Only from the base form: that "balls" is listed says nothing about "ball".
             is_base = lemma(last) == last and min(map(len, inflections(last))) == len(last)
             forms = inflections(last) if is_base else {last}

@@ -18,7 +18,7 @@ from pcqpr.text.words import STOPWORDS
 if TYPE_CHECKING:
     from pcqpr.models.base import Vectors
 
-LAYOUT = 1  # raise it when the choice of words changes
+LAYOUT = 2  # raise it when the choice of words changes
 MOST_COMMON = 20_000
 STEP = 1000
 

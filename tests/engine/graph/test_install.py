@@ -17,6 +17,7 @@ from pcqpr.locations import graph_folder
 from tests.engine.graph.dumps import DUMP, LINKS, assertion, installed, links_of
 
 PACKED = gzip.compress(DUMP)
+QUOTED = DUMP.replace(b'"', b'""').replace(b"\t{", b'\t"{').replace(b"}\n", b'}"\n')
 
 
 @pytest.fixture
@@ -69,8 +70,15 @@ def database(tmp_path):
 
 @pytest.mark.parametrize(
     "content",
-    [DUMP, PACKED, DUMP.rstrip(), b"\xef\xbb\xbf" + DUMP.replace(b"\n", b"\r\n\r\n")],
-    ids=["plain", "gzip", "no last newline", "windows"],
+    [
+        DUMP,
+        PACKED,
+        DUMP.rstrip(),
+        b"\xef\xbb\xbf" + DUMP.replace(b"\n", b"\r\n\r\n"),
+        QUOTED,
+        QUOTED.rstrip(),
+    ],
+    ids=["plain", "gzip", "no last newline", "windows", "quoted", "quoted, no last newline"],
 )
 def test_a_dump_gives_its_english_links(tmp_path, content):
     installed(tmp_path / "any name", content)
@@ -201,5 +209,5 @@ def test_some_other_database_is_refused_and_left_alone(tmp_path, previous):
 
 def test_a_database_without_the_extra_says_what_to_install(database, monkeypatch):
     monkeypatch.setitem(sys.modules, "conceptnet_lite", None)
-    with pytest.raises(PcqprError, match=r"pcqpr\[conceptnet-lite\]"):
+    with pytest.raises(PcqprError, match=r"pip install '\.\[conceptnet-lite\]'"):
         install(str(database))

@@ -18,6 +18,8 @@ from pcqpr.graph.offensive import is_offensive
         "retards",
         "prostitution",
         "balls",
+        "pervert",
+        "gypsy",
     ],
 )
 def test_offensive(term):

@@ -14,12 +14,14 @@ from pcqpr.graph.build import Link
 _GZIP = b"\x1f\x8b"
 _BLOCK_BYTES = 1 << 20
 _MAX_LINE_BYTES = 16 << 20
+_LINE_ENDS = (b"}\n", b"}\r\n", b'}"\n', b'}"\r\n')
 
 # Nine lines in ten are in other languages. Searching whole blocks skips them without a step of
 # Python, and finds the weight without parsing JSON. What follows a term is its sense.
+# A table library that saves the dump again puts the JSON in quotes, and doubles those inside.
 _ENGLISH = re.compile(
     rb"\t/r/([^\t\n]+)\t/c/en/([^/\t\n]+)[^\t\n]*\t/c/en/([^/\t\n]+)[^\t\n]*\t"
-    rb'(?:.*"weight": *(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?))?'
+    rb'(?:.*"weight""?: *(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?))?'
 )
 
 
@@ -70,7 +72,7 @@ def _starts_an_assertion(head: bytes) -> bool:
 def _count_whole_lines(block: bytes, lines_before: int, name: str) -> int:
     """Refuses a broken line. Only a block whose tabs do not add up is read line by line."""
     count = block.count(b"\n")
-    if block.count(b"\t") == 4 * count and block.endswith((b"}\n", b"}\r\n")):
+    if block.count(b"\t") == 4 * count and block.endswith(_LINE_ENDS):
         return count
     lines = block.removeprefix(BOM_UTF8).removesuffix(b"\n").split(b"\n")
     for number, line in enumerate(map(bytes.strip, lines), lines_before + 1):
@@ -81,4 +83,6 @@ def _count_whole_lines(block: bytes, lines_before: int, name: str) -> int:
 
 def _is_closed(line: bytes) -> bool:
     # A cut just after an entry of "sources" ends in a brace too, but leaves that list open.
-    return line.endswith(b"}") and line.rfind(b"[{") <= line.rfind(b"}]")
+    return line.endswith(b'}"' if b'\t"{' in line else b"}") and line.rfind(b"[{") <= line.rfind(
+        b"}]"
+    )

@@ -24,7 +24,8 @@ def read_database(path: Path, report: Report) -> Iterator[Link]:
         import peewee
     except ImportError:
         raise PcqprError(
-            f"reading {path} needs conceptnet-lite: pip install 'pcqpr[conceptnet-lite]'"
+            f"reading {path} needs conceptnet-lite: "
+            "run pip install '.[conceptnet-lite]' in a clone of pcqpr"
         ) from None
 
     # Not `lite.connect`, which adds its tables to whatever file it is given.

@@ -10,6 +10,7 @@ import httpx
 
 from pcqpr.errors import InputError, PcqprError
 from pcqpr.progress import Report
+from pcqpr.results import public_address
 
 _CHUNK_BYTES = 1 << 18
 _TIMEOUT_SECONDS = 30
@@ -47,17 +48,9 @@ def open_file(path: Path, report: Report) -> Iterator[io.BufferedReader]:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-def shown_address(url: str) -> str:
-    """An address without its password or query, either of which may be a secret."""
-    try:
-        return str(httpx.URL(url).copy_with(userinfo=b"", query=None, fragment=None))
-    except httpx.InvalidURL:
-        raise InputError("the address to install from is not a valid URL") from None
-
-
 @contextmanager
 def open_url(url: str, report: Report) -> Iterator[io.BufferedReader]:
-    failed = f"cannot download {shown_address(url)}"
+    failed = f"cannot download {public_address(url)}"
     # Compressed in transit, the body would not add up to its stated length.
     headers = {"Accept-Encoding": "identity"}
     try:
@@ -70,7 +63,7 @@ def open_url(url: str, report: Report) -> Iterator[io.BufferedReader]:
             size = int(response.headers.get("Content-Length", 0))
             chunks = response.iter_bytes(_CHUNK_BYTES)
             yield io.BufferedReader(_Reported(chunks, "Downloading ConceptNet", size, report))
-    except (httpx.UnsupportedProtocol, UnicodeError):
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
         raise InputError(f"{failed}: it is not a valid URL") from None
     except (httpx.RemoteProtocolError, httpx.ReadError):
         raise PcqprError(f"{failed}: the connection was cut; try again") from None
