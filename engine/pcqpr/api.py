@@ -13,9 +13,10 @@ from pcqpr.experiments.cases import Case, distinct, read_cases
 from pcqpr.experiments.running.blocking import blocking
 from pcqpr.experiments.running.player import Player
 from pcqpr.experiments.running.run import Options, Tally, run_cases
+from pcqpr.experiments.running.toolkits import name_of
 from pcqpr.experiments.scoring import score_files
 from pcqpr.experiments.scoring.judges import Judges
-from pcqpr.experiments.scoring.report import write_report
+from pcqpr.experiments.scoring.report import check_report_path, write_report
 from pcqpr.goals import Goal, WordGoal, checked
 from pcqpr.models.base import Model
 from pcqpr.planners import PlannerFactory, planner_factory
@@ -103,6 +104,8 @@ async def score_async(
 ) -> list[Row]:
     """The metrics of each results file, as `pcqpr score --json` gives them."""
     paths = [Path(file) for file in files]
+    if report is not None:
+        check_report_path(Path(report))  # not after minutes of scoring
     scores = await score_files(paths, quick=quick, judge=judge, api_base=api_base, judges=judges)
     if report is not None:
         write_report(scores, Path(report))
@@ -117,20 +120,18 @@ def _player(choices: Choices) -> Player:
     own = {
         key: fields[key] for key in ("planner", "model") if not isinstance(fields.get(key, ""), str)
     }
-    fields |= {key: f"own/{_name_of(thing)}" for key, thing in own.items()}
+    fields |= {key: f"own/{name_of(thing)}" for key, thing in own.items()}
     if tools is not None:
         tools = replace(tools, model=own["model"]) if "model" in own else tools
-        fields.setdefault("model", f"own/{_name_of(tools.model)}")
+        fields.setdefault("model", f"own/{name_of(tools.model)}")
+    if fields.get("partner_model"):
+        fields.setdefault("partner", "blind")
     settings = replace(settings, **fields)
     if settings.partner == "person":
         raise InputError(
             "the partner must be 'self' or 'blind' here; a person needs `Conversation`"
         )
     return Player(settings, own.get("planner"), own.get("model"), tools)
-
-
-def _name_of(thing: object) -> str:
-    return str(getattr(thing, "name", "") or getattr(thing, "__name__", type(thing).__name__))
 
 
 def _blocking_twin(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:

@@ -65,6 +65,15 @@ def test_a_wrong_choice_is_refused_before_loading(loads, choices, message):
     assert not loads
 
 
+def test_a_partner_model_implies_a_blind_partner():
+    assert pcqpr.plan("pizza", "Hello", partner_model="openai/b")["settings"]["partner"] == "blind"
+
+
+def test_a_wrong_report_name_is_refused_before_scoring(tmp_path):
+    with pytest.raises(pcqpr.InputError, match="must end in"):
+        pcqpr.score(tmp_path / "absent.jsonl", report=tmp_path / "report.pdf")
+
+
 def test_every_export_exists_and_none_is_imported_early():
     assert all(getattr(pcqpr, name) for name in pcqpr.__all__)
     check = "import sys, pcqpr; sys.exit(any(m.startswith('pcqpr.') for m in sys.modules))"

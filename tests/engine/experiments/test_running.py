@@ -13,10 +13,12 @@ from pcqpr.experiments.running import lanes
 from pcqpr.experiments.running.lanes import processes_for, worker_lanes
 from pcqpr.experiments.running.player import Player
 from pcqpr.goals import Conclusion, Pair
+from pcqpr.models.remote import RemoteModel
 from pcqpr.progress import quiet
 from pcqpr.sessions.reader import read_session
 from pcqpr.settings import Settings
 from tests.fakes import ScriptedModel, scripted_toolkit
+from tests.server import LoopbackServer
 
 CASES = [(f"how was day {n}?", target) for n, target in enumerate(["pizza", "fish", "guitar"] * 2)]
 
@@ -118,6 +120,25 @@ async def test_a_failure_is_recorded_counted_and_tried_again(out, monkeypatch):
     monkeypatch.setattr(OneCall, "fails_on", "")
     assert (await run(out, planner=OneCall)).resumed == 4
     assert [row["achieved"] for row in rows_in(out)] == [True] * 6
+
+
+async def test_files_joined_end_to_end_keep_one_finished_row_a_case(out, tmp_path, monkeypatch):
+    await run(out, planner=OneCall)
+    before = plans(rows_in(out))
+    monkeypatch.setattr(OneCall, "fails_on", "fish")
+    other = await run(tmp_path / "other.jsonl", planner=OneCall)
+    out.write_text(out.read_text() + other.path.read_text())
+    assert (await run(out, planner=OneCall)).resumed == 6
+    assert plans(rows_in(out)) == before
+
+
+async def test_a_run_streams_no_drafts_and_a_watched_plan_still_does(out):
+    with LoopbackServer() as server:
+        tools = scripted_toolkit(RemoteModel("openai/loopback", server.url))
+        tally = await pcqpr.selfplay_async(CASES[:1], out, tools=tools, planner="predes")
+        assert tally.finished and not any(seen.body.get("stream") for seen in server.requests)
+        await pcqpr.plan_async("pizza", "Hello", tools=tools, planner="predes")
+        assert any(seen.body.get("stream") for seen in server.requests)
 
 
 @pytest.mark.parametrize(

@@ -180,6 +180,13 @@ def test_the_report_stands_alone_and_keeps_text_as_text(score, tmp_path):
     assert page.index("Best") < page.index(SMOOTH[2]) < page.index("Worst") < page.index("alert(1)")
 
 
+def test_plans_that_score_alike_are_not_called_best_and_worst(tmp_path):
+    path = write(tmp_path / "a", *(word_row("cat", f"Hi {n}", "A cat") for n in range(4)))
+    pcqpr.score(path, quick=True, report=tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert "Examples" in page and "Worst" not in page
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [

@@ -3,19 +3,11 @@
 import asyncio
 import threading
 from collections.abc import Coroutine
-from functools import cache
 from typing import Any, TypeVar
 
+from pcqpr.loops import background_loop
+
 T = TypeVar("T")
-_starting = threading.Lock()
-
-
-@cache
-def _loop() -> asyncio.AbstractEventLoop:
-    # One loop for good: a notebook's own is busy, and cached models keep connections tied to one.
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="pcqpr", daemon=True).start()
-    return loop
 
 
 def blocking(work: Coroutine[Any, Any, T]) -> T:
@@ -29,9 +21,8 @@ def blocking(work: Coroutine[Any, Any, T]) -> T:
         finally:
             tidied.set()
 
-    with _starting:
-        loop = _loop()
-    future = asyncio.run_coroutine_threadsafe(watched(), loop)
+    # A notebook's own loop is busy.
+    future = asyncio.run_coroutine_threadsafe(watched(), background_loop("pcqpr"))
     try:
         # Windows cannot interrupt a wait that has no limit.
         while not tidied.wait(0.5):

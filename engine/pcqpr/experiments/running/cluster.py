@@ -23,7 +23,9 @@ async def lanes_on(
     try:
         import distributed
     except ImportError:
-        raise InputError("a cluster needs Dask: pip install 'pcqpr[cluster]'") from None
+        raise InputError(
+            "a cluster needs Dask: run pip install '.[cluster]' in a clone of pcqpr"
+        ) from None
     name = public_address(address)
     try:
         client = await distributed.Client(

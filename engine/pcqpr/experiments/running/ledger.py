@@ -1,4 +1,4 @@
-"""The results file of a run. Rows are appended, and a finished case's row is never touched."""
+"""The results file of a run. Rows are appended, and a finished case is never run again."""
 
 import json
 import os
@@ -58,12 +58,17 @@ class Ledger:
         self.tidy()
 
     def tidy(self) -> None:
-        """Drop a torn line, and failures that a later try has replaced."""
+        """Drop a torn line, and leave one row for each case."""
         if not self._untidy:
             return
         whole, _ = without_torn_end(read_text(self.path, max_bytes=MAX_BYTES), FIRST_KEYS)
         lines = whole.split("\n")
-        latest = {row["id"]: number for number, row in objects_in(whole, self.path)}
+        latest = {
+            row["id"]: number
+            for number, row in objects_in(whole, self.path)
+            # In files joined end to end, a failure may follow a finished row.
+            if not (row.get("error") and row["id"] in self.finished)
+        }
         target = self.path.resolve()
         spare = target.with_name(f".{target.name}.partial")
         with spare.open("w", encoding="utf-8", newline="\n") as file:
@@ -75,17 +80,15 @@ class Ledger:
 
     def _count(self, row: Row) -> None:
         case = row["id"]
-        self._untidy |= case in self.failed
+        self._untidy |= case in self.failed or case in self.finished
         self.failed.discard(case)
-        if row.get("error"):
-            self.failed.add(case)
-        else:
+        if not row.get("error"):
             self.finished[case] = bool(row["achieved"])
-        self.usage += usage_of(row)
-
-
-def usage_of(row: Row) -> Usage:
-    return Usage(row["calls"], row["prompt_tokens"], row["completion_tokens"], row["cost"])
+        elif case not in self.finished:
+            self.failed.add(case)
+        self.usage += Usage(
+            row["calls"], row["prompt_tokens"], row["completion_tokens"], row["cost"]
+        )
 
 
 def _check(row: Row, wanted: Row) -> None:

@@ -7,7 +7,7 @@ from pcqpr.errors import PcqprError
 from pcqpr.events import Drafting, Emit, Event, Said, ignore
 from pcqpr.experiments.cases import Case
 from pcqpr.experiments.running.blocking import blocking
-from pcqpr.experiments.running.toolkits import abandonable, cached_toolkit, sole_use
+from pcqpr.experiments.running.toolkits import abandonable, cached_toolkit, sole_use, unwatched
 from pcqpr.goals import WordGoal
 from pcqpr.models.base import Model
 from pcqpr.planners import PlannerFactory
@@ -55,7 +55,7 @@ class Player:
                 events.append(event)
 
         async with sole_use(tools):
-            settings = self.settings_for(case)
+            settings, tools = self.settings_for(case), unwatched(tools)
             talk = Conversation(case.goal, settings, tools, emit=keep, planner=self.planner)
             try:
                 await _run(talk, case)

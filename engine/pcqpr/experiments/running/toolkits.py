@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from pcqpr import toolkit
 from pcqpr.locations import graph_folder
 from pcqpr.models.base import Model, Scorer
+from pcqpr.models.remote import RemoteModel
 from pcqpr.progress import Report
 from pcqpr.settings import Settings
 
@@ -42,6 +43,21 @@ def cached_toolkit(
     if model is not None:
         tools = copy.copy(tools)
         tools.model = model
+    return tools
+
+
+def name_of(thing: object) -> str:
+    """What results call a planner or a model of one's own."""
+    return str(getattr(thing, "name", "") or getattr(thing, "__name__", type(thing).__name__))
+
+
+def unwatched(tools: toolkit.Toolkit) -> toolkit.Toolkit:
+    """The same tools, less the streaming of drafts, which a run shows to nobody."""
+    tools = copy.copy(tools)
+    if isinstance(tools.model, RemoteModel):
+        tools.model = tools.model.unstreamed()
+    if isinstance(tools.partner_model, RemoteModel):
+        tools.partner_model = tools.partner_model.unstreamed()
     return tools
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import fmean
 
 from pcqpr.errors import InputError, PcqprError
-from pcqpr.experiments.running.toolkits import abandonable
+from pcqpr.experiments.running.toolkits import abandonable, name_of
 from pcqpr.experiments.scoring.conclusions import conclusion_metrics
 from pcqpr.experiments.scoring.judges import READER_MODEL, SIMILARITY_MODEL, Judges, ModelJudges
 from pcqpr.experiments.scoring.model_ratings import model_ratings
@@ -105,7 +105,7 @@ async def _ask(
         name = judge
         model = await abandonable(lambda told: load_model(name, api_base, told), report)
     else:
-        name, model = type(judge).__name__, judge
+        name, model = name_of(judge), judge
     plans = [plan for scored in scores for plan in scored.results.plans.values()]
     ratings = await model_ratings(plans, model, report)
     for scored in scores:

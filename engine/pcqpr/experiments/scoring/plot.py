@@ -49,11 +49,11 @@ def plot(group: Sequence[Scores], metric: Metric) -> str:
             f'<path class="lead" d="M{x(power)} {y(quality.mean)}L{RIGHT + 10} {label_y}"/>',
             f'<path class="bar" d="M{x(power)} {y(low)}V{y(high)}"/>',
             f'<circle cx="{x(power)}" cy="{y(quality.mean)}" r="4"/>',
-            _text(RIGHT + 14, label_y + 4, name, "start"),
+            _text(RIGHT + 14, label_y + 4, f"{name}, {10**power:.3g} s", "start"),
         ]
     title = escape(f"{metric.heading} against time")
     height = max(BOTTOM + 45, label_y + 15)
-    svg = f'<svg viewBox="0 0 580 {height}" role="img" aria-label="{title}">{"".join(parts)}</svg>'
+    svg = f'<svg viewBox="0 0 620 {height}" role="img" aria-label="{title}">{"".join(parts)}</svg>'
     return f"<figure><figcaption>{title}</figcaption>{svg}</figure>"
 
 

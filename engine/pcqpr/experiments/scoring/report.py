@@ -94,13 +94,17 @@ def _table(table: Table) -> str:
 
 def _extremes(scored: Scores) -> str:
     values = scored.by_case
-    ranked = sorted(values, key=lambda case: [-values[case].get(key, 0) for key in _RANKED_BY])
+    ranks = {case: [-marks.get(key, 0) for key in _RANKED_BY] for case, marks in values.items()}
+    ranked = sorted(ranks, key=ranks.__getitem__)
     best = ranked[: min(SHOWN, (len(ranked) + 1) // 2)]
     worst = ranked[len(best) :][::-1][:SHOWN]
+    tied = ranks[ranked[0]] == ranks[ranked[-1]]
+    groups = (
+        [("Examples (no metric ranks them)", best)] if tied else [("Best", best), ("Worst", worst)]
+    )
     columns = "".join(
         f"<div><h3>{title}</h3>{''.join(_transcript(scored, case) for case in cases)}</div>"
-        for title, cases in (("Best", best), ("Worst", worst))
-        if cases
+        for title, cases in groups
     )
     return f'<h2>{escape(scored.name)}</h2><div class="beside">{columns}</div>'
 

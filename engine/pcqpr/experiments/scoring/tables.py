@@ -38,7 +38,7 @@ def tables_of(group: Sequence[Scores]) -> Iterator[Table]:
     if compared := [s for s in group if s.shared]:
         rows = [["Cases in both", *(str(len(s.shared)) for s in compared)]]
         rows += [[m.heading, *(_cell(m, s.difference(m), True) for s in compared)] for m in METRICS]
-        title = f"Case by case, less {group[0].name} (* the interval leaves out 0)"
+        title = f"Differences from {group[0].name}, case by case (* the interval leaves out 0)"
         yield _table(title, compared, rows)
 
 

@@ -43,6 +43,8 @@ class Client:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
         self.refused: set[str] = set() if endpoint.takes_n else {"n"}
+        self.thinks = endpoint.thinks
+        """Whether the model is listed as reasoning, or has been seen to."""
         self._timeout = _timeout()
         self._places = asyncio.Semaphore(MAX_CONCURRENT_CALLS)
         self._waiting: set[asyncio.Timeout] = set()

@@ -1,6 +1,7 @@
 """Batches of requests as concurrent calls, with replies cleaned, checked and asked for again."""
 
 import asyncio
+import copy
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
@@ -31,7 +32,13 @@ class RemoteModel:
 
     def __init__(self, name: str, api_base: str | None = None) -> None:
         self._client = Client(Endpoint(name, api_base))
-        self._thinks = self._client.endpoint.thinks
+        self._streams = True
+
+    def unstreamed(self) -> "RemoteModel":
+        """The same model, for when nobody watches. A stream costs several times the CPU."""
+        twin = copy.copy(self)
+        twin._streams = False
+        return twin
 
     async def generate(
         self, requests: Sequence[Request], on_text: OnText | None = None
@@ -49,7 +56,7 @@ class RemoteModel:
             def relay(sample: int, text: str) -> None:
                 loop.call_soon_threadsafe(show, first + sample, text)
 
-            return relay if on_text else None
+            return relay if on_text and self._streams else None
 
         async def batch() -> list[Response]:
             firsts = accumulate((request.samples for request in requests), initial=0)
@@ -110,7 +117,7 @@ class RemoteModel:
         budget = max(MIN_TOKENS, ROOM_TO_FINISH * request.max_tokens)
         parameters: dict[str, Any] = {
             "temperature": request.temperature,
-            "max_tokens": budget + ROOM_TO_THINK * self._thinks,
+            "max_tokens": budget + ROOM_TO_THINK * self._client.thinks,
             "seed": (request.seed + samples.start * _SEED_STEP) % 2**31,
             "logprobs": True,
         }
@@ -123,7 +130,9 @@ class RemoteModel:
         del drafts[len(samples) :]
         for sample, draft in zip(samples, drafts, strict=False):
             # Some servers hide the thought, and show only that the tokens went somewhere.
-            self._thinks |= draft.thought or (draft.finish == "length" and not draft.text.strip())
+            self._client.thinks |= draft.thought or (
+                draft.finish == "length" and not draft.text.strip()
+            )
             if on_text:
                 on_text(sample, _said(request, draft))
         return drafts, usage

@@ -3,11 +3,12 @@
 import asyncio
 import logging
 import os
-import threading
 import warnings
 from collections.abc import Coroutine
 from functools import cache
 from typing import Any, TypeVar
+
+from pcqpr.loops import background_loop
 
 T = TypeVar("T")
 
@@ -34,27 +35,15 @@ def load_litellm() -> Any:
     return litellm
 
 
-@cache
-def _loop(process: int) -> asyncio.AbstractEventLoop:
-    """One for each process, since a fork does not inherit the thread."""
-    loop = asyncio.new_event_loop()
-    # What reaches this is litellm's housekeeping. A call's own failure goes to its caller.
-    loop.set_exception_handler(lambda loop, context: None)
-    threading.Thread(target=loop.run_forever, name="pcqpr-remote", daemon=True).start()
-    return loop
-
-
-_starting = threading.Lock()
-
-
 async def on_litellm_loop(work: Coroutine[Any, Any, T]) -> T:
     """Await work on a loop that lives as long as the process. Cancelling reaches the work.
 
     litellm's connections and logging tasks belong to the loop that made them, and callers' loops
     come and go. Its lazy imports and its parsing also stay off an interface's thread this way.
     """
-    with _starting:
-        loop = _loop(os.getpid())
+    loop = background_loop("pcqpr-remote")
+    # What reaches this is litellm's housekeeping. A call's own failure goes to its caller.
+    loop.set_exception_handler(lambda loop, context: None)
     return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
 
 
