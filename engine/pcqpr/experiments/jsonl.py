@@ -49,10 +49,18 @@ def without_torn_end(text: str, first_keys: tuple[str, ...]) -> tuple[str, bool]
     """
     whole, _, last = text.rstrip("\0 \n").rpartition("\n")
     starts = [f'{{"{key}":' for key in first_keys] + (["{"] if whole else [])
-    if last and any(start.startswith(last[: len(start)]) for start in starts):
-        try:
-            json.loads(last)
-        except (ValueError, RecursionError) as error:
-            if "Extra data" not in str(error):
-                return whole, True
+    if last and any(start.startswith(last[: len(start)]) for start in starts) and _is_cut(last):
+        return whole, True
     return text.rstrip("\0"), text.endswith("\0")
+
+
+def _is_cut(line: str) -> bool:
+    """A line that is whole but wrong was edited by hand, and is to be reported, not dropped."""
+    try:
+        json.loads(line)
+    except json.JSONDecodeError as error:
+        runs_out = error.pos == len(line) or error.msg.startswith("Unterminated")
+        return runs_out or not (line.endswith("}") or error.msg == "Extra data")
+    except (ValueError, RecursionError):
+        pass
+    return False
