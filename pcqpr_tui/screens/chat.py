@@ -216,7 +216,9 @@ class ChatScreen(TalkScreen):
                 return driver.busy and driver.conversation is not None
             case "think_longer":
                 return driver.conversation is not None and (driver.busy or self._just_searched)
-            case "undo" | "replay" | "export":
+            case "undo":
+                return len(scene.transcript.lines) > scene.transcript.start
+            case "replay" | "export":
                 return bool(scene.transcript.lines)
             case "note":
                 return driver.conversation is not None

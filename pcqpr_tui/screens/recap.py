@@ -16,7 +16,7 @@ from pcqpr.transcript import Transcript
 from pcqpr_tui.learner import Outcome, outcomes
 from pcqpr_tui.screens.dialogs import Dialog
 from pcqpr_tui.widgets.chat_log import Line, Voices, ending, utterance
-from pcqpr_tui.widgets.goal_bar import goal_text, sparkline, spending
+from pcqpr_tui.widgets.goal_bar import goal_text, sparkline, spending, steered
 from pcqpr_tui.widgets.text import SUBGOAL, Text, plain, stacked
 
 _RESULTS = {
@@ -51,7 +51,7 @@ class RecapScreen(Dialog):
             if isinstance(talk.goal, WordGoal)
             else self._questions(talk.goal)
         )
-        spent = sparkline(talk.lines[talk.start :][-16:]) + plain(f"  {spending(talk)}", "dim")
+        spent = sparkline(steered(talk)[-16:]) + plain(f"  {spending(talk)}", "dim")
         with self.box("Recap"):
             yield Text(ending(talk.finished))
             with VerticalScroll(id="path", can_focus=False):
@@ -64,7 +64,7 @@ class RecapScreen(Dialog):
                     yield Button(way, name=way, compact=True)
 
     def _words(self, goal: WordGoal) -> Rows:
-        lines = self._talk.lines[self._talk.start :]
+        lines = steered(self._talk)
         passed = dict.fromkeys(line.subgoal for line in lines if mentions(line.subgoal, line.text))
         steps = [plain(word, SUBGOAL) for word in passed if not mentions(goal.target, word)]
         end = plain(goal.target, "bold $accent") + plain(
@@ -75,7 +75,7 @@ class RecapScreen(Dialog):
             yield self._voices.name(line.speaker), utterance(line, goal.target)
 
     def _questions(self, goal: Conclusion) -> Rows:
-        lines = self._talk.lines[self._talk.start :]
+        lines = steered(self._talk)
         yield plain("Goal", "dim"), goal_text(goal)
         if self._voices.partner != "You":
             asked = [

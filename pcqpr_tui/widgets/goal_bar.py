@@ -22,6 +22,12 @@ def sparkline(lines: Sequence[Said]) -> Content:
     return plain("".join(_LEVELS[level] for level in levels), "$secondary")
 
 
+def steered(talk: Transcript) -> list[Said]:
+    """The lines on the way to the present goal, without the talk that went on after the end."""
+    lines = talk.lines[talk.start :]
+    return lines[: 2 * talk.finished.turns] if talk.finished else lines
+
+
 def spending(talk: Transcript) -> str:
     usage = talk.usage
     tokens = counted(usage.prompt_tokens + usage.completion_tokens, "token")
@@ -57,13 +63,13 @@ class GoalBar(HorizontalGroup):
         yield Text(id="nearness")
 
     def draw(self, talk: Transcript, max_turns: int, hidden: bool) -> None:
-        lines = talk.lines[talk.start :]
+        lines = steered(talk)
         if talk.finished is None:
             left = plain(f"{counted(max(0, max_turns - len(lines) // 2), 'turn')} left")
         elif talk.achieved:
             left = plain("✓ arrived", "bold $success")
         else:
             left = plain("no turns left", "$warning")
-        near = f" {lines[-1].closeness:.0%} near · " if lines else ""
+        near = f" {lines[-1].closeness:.0%} near · " if lines and not talk.achieved else " "
         self.query_one("#goal", Text).show(goal_text(talk.goal, hidden))
         self.query_one("#nearness", Text).show(sparkline(lines[-10:]) + plain(near, "dim") + left)

@@ -14,7 +14,7 @@ from pcqpr_tui.scene import Scene
 from pcqpr_tui.widgets.chat_log import Line
 from pcqpr_tui.widgets.fields import Choice, Field
 from pcqpr_tui.widgets.timeline import Timeline
-from tests.tui.app.driving import app_for, using
+from tests.tui.app.driving import NARROW, app_for, using
 from tests.tui.app.samples import PERSON, PIZZERIA, TO_PIZZERIA, session
 
 
@@ -37,6 +37,15 @@ async def test_a_replay_steps_both_ways_and_loads_no_model():
         assert "2×" in user.sees and (user.screen.playing or head.ended)
         await user.pilot.press("escape")
     assert app.resources.jobs == [] and app.return_code == 0
+
+
+async def test_the_recap_is_of_the_way_there_however_long_the_talk_went_on():
+    later = [Said(("guide", "partner")[n % 2], "Anyway") for n in range(3)]
+    async with using(app_for(Replay(session(events=[*TO_PIZZERIA, *later]))), NARROW) as user:
+        await user.press("end")
+        assert "0% near" not in user.sees
+        await user.press("f5")
+        assert "Pizzerias do it best" in user.sees
 
 
 async def test_a_branch_goes_on_in_a_new_file():
