@@ -73,7 +73,7 @@ class Routes:
         self._embedder, self._vocabulary, self.graph = embedder, vocabulary, graph
         self._term = self.graph.resolve(target) if self.graph else None
         self.target_vector: Vectors = embedder.embed([target])[0]
-        self._vectors = {target: self.target_vector}
+        self._vectors: dict[str, Vectors] = {target: self.target_vector}
         self.direct = Chain((target,), (), 1.0, self.graph.name if self.graph else EMBEDDING_SOURCE)
         best = {target: self.direct}
         frontier = [self.direct]

@@ -51,7 +51,7 @@ def fetch(name: str, report: Report) -> Path:
     if Path(name).is_absolute():
         return Path(name)
     from huggingface_hub import errors, snapshot_download
-    from huggingface_hub.utils import httpx
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
     try:
         bar = _reporting_bar(f"Downloading {name}", report)
