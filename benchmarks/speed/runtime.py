@@ -4,7 +4,8 @@ import time
 from dataclasses import replace
 
 from benchmarks.speed.bench import ratio
-from pcqpr.models.local.sources import BASE_MODEL, fetch
+from pcqpr.models.local.download import fetch
+from pcqpr.models.local.sources import BASE_MODEL
 from pcqpr.progress import quiet
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from pcqpr.errors import InputError, PcqprError
-from pcqpr.models.local.sources import BASE_MODEL, TUNING_FILE, fetch, locate
+from pcqpr.models.local.download import fetch
+from pcqpr.models.local.sources import BASE_MODEL, TUNING_FILE, locate
 from pcqpr.progress import Report, quiet
 from pcqpr.tuning.critic import read_ratings, train_critic
 from pcqpr.tuning.examples import Example, read_examples

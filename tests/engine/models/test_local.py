@@ -9,8 +9,9 @@ from pcqpr.errors import InputError
 from pcqpr.goals import Conclusion, Pair, WordGoal
 from pcqpr.models.base import Message, Request
 from pcqpr.models.local import cache
+from pcqpr.models.local.download import fetch
 from pcqpr.models.local.model import LocalModel
-from pcqpr.models.local.sources import Source, fetch, locate
+from pcqpr.models.local.sources import Source, locate
 from pcqpr.progress import quiet
 from pcqpr.settings import DEFAULT_EMBEDDING_MODEL, Settings
 from pcqpr.text.words import mentions

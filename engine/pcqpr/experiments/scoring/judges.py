@@ -46,6 +46,6 @@ class ModelJudges:
     @cached_property
     def _reader(self) -> "Reader":
         from pcqpr.experiments.scoring.reader import Reader
-        from pcqpr.models.local.sources import fetch
+        from pcqpr.models.local.download import fetch
 
         return Reader(fetch(READER_MODEL, self.report))

@@ -14,11 +14,11 @@ from filelock import FileLock, Timeout
 
 from pcqpr.errors import ModelError
 from pcqpr.locations import cache_folder
-from pcqpr.models.local.sources import Source, fetch
-from pcqpr.progress import Report
+from pcqpr.models.local.download import fetch
+from pcqpr.models.local.sources import Source
+from pcqpr.progress import POLL_SECONDS, Report
 
 LAYOUT = 2  # raise it when `convert` writes something else
-POLL_SECONDS = 0.2
 
 Kind = Literal["generator", "embedder"]
 
