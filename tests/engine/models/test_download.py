@@ -3,8 +3,9 @@ from concurrent.futures import CancelledError
 
 import huggingface_hub
 import pytest
+from huggingface_hub.utils import httpx
 
-from pcqpr.errors import ModelError
+from pcqpr.errors import InputError, ModelError
 from pcqpr.models.local.download import fetch
 from pcqpr.progress import quiet
 
@@ -37,4 +38,15 @@ def test_no_connection_is_one_clear_line(monkeypatch):
 
     monkeypatch.setattr(huggingface_hub, "snapshot_download", offline)
     with pytest.raises(ModelError, match="first use needs a connection"):
+        fetch("owner/model", quiet)
+
+
+def test_a_model_that_the_hub_refuses_is_bad_input(monkeypatch):
+    def refusing(*args, **options):
+        response = httpx.Response(403, request=httpx.Request("GET", "http://127.0.0.1/"))
+        cause = huggingface_hub.errors.HfHubHTTPError("no", response=response)
+        raise huggingface_hub.errors.LocalEntryNotFoundError("a long story") from cause
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", refusing)
+    with pytest.raises(InputError, match="answered 403"):
         fetch("owner/model", quiet)

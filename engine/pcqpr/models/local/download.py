@@ -23,11 +23,12 @@ def fetch(name: str, report: Report) -> Path:
         folder = _download(name, report)
     except (errors.RepositoryNotFoundError, errors.HFValidationError):
         raise InputError(f"unknown model {name!r}: Hugging Face has no such public model") from None
-    except errors.HfHubHTTPError as error:
-        status = error.response.status_code
-        kind = InputError if status in (401, 403, 404) else ModelError
-        raise kind(f"cannot get the model {name!r}: Hugging Face answered {status}") from None
     except (OSError, httpx.HTTPError) as error:
+        # With nothing cached, the client reports the hub's answer as the cause of another error.
+        if isinstance(answer := error.__cause__ or error, errors.HfHubHTTPError):
+            status = answer.response.status_code
+            kind = InputError if status in (401, 403, 404) else ModelError
+            raise kind(f"cannot get the model {name!r}: Hugging Face answered {status}") from None
         raise ModelError(
             f"cannot download {name} from huggingface.co ({type(error).__name__}); "
             "its first use needs a connection and disk space"

@@ -9,7 +9,8 @@ from pcqpr.models.base import Message, Request
 
 RECENT_LINES = 12
 MAX_LINE_CHARS = 600
-CONFIRMATIONS = ("that's right", "that's the one", "good choice")  # of a guess that was wrong
+# A clue follows only a guess that was wrong.
+CONFIRMATIONS = ("that's right", "that's it", "that's the one", "good choice")
 STYLE = (
     "You write the next line of a casual chat between two people, A and B. Write one or two short, "
     "natural sentences that respond to the last line and answer any question in it. Keep each "
