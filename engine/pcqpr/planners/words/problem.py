@@ -34,7 +34,9 @@ class WordProblem(WordPaths):
     """Whether moves may leave the chains."""
 
     def succeeded(self, path: Path) -> bool:
-        on_course = self.arrived(path) or not (self.ended(path) or self.turn.goal.elicit)
+        # With a partner the search looks only one exchange ahead, so a path need not arrive.
+        unfinished = partner_is_blind(self.turn) and not (self.ended(path) or self.turn.goal.elicit)
+        on_course = self.arrived(path) or unfinished
         return on_course and all(move.quality > POOR_LINE for move in path)
 
     def reward(self, path: Path) -> float:
