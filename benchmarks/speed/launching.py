@@ -1,6 +1,7 @@
-"""Whole processes: how soon they answer, and how large they grow."""
+"""Whole processes: how soon they answer, and how large they grow. It needs Linux or macOS."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -30,15 +31,15 @@ def _until_exit(command):
 
 
 def _until_drawn(command):
-    """Textual draws on standard error, terminal or not."""
-    began, screen = time.perf_counter(), b""
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as app:
+    screen, (ours, theirs) = b"", os.openpty()
+    began = time.perf_counter()
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs) as app:
+        os.close(theirs)
         while DRAWN not in screen:
-            if not (more := app.stderr.read1()):
-                raise RuntimeError(f"no frame was drawn: {screen[-300:]!r}")
-            screen += more
+            screen += os.read(ours, 65536)  # raises if the app ends without drawing
         taken = time.perf_counter() - began
         app.kill()
+    os.close(ours)
     return taken
 
 
