@@ -60,9 +60,10 @@ async def test_scores_in_a_shared_tree_match_transformers(small):
     np.testing.assert_allclose(from_cache, wanted[1:2], atol=0.6)
 
 
-@pytest.mark.parametrize("word", ["narwhal", "ice cream", "Percy"])
+@pytest.mark.parametrize("word", ["narwhal", "ice cream", "Percy", "gpa", "isoniazid"])
 async def test_a_required_word_is_always_said(small, word):
-    assert all(mentions(word, text) for text in await texts(small, replace(CHAT, require=word)))
+    request = replace(CHAT, require=word, samples=12)
+    assert all(mentions(word, text) for text in await texts(small, request))
 
 
 async def test_a_banned_word_never_is(small):

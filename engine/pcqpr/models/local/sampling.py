@@ -88,6 +88,17 @@ class Sample:
         sense = critic.rate(features(self._states, self._logprobs)) if critic else None
         return Reply(text.strip(), fmean(self._logprobs), self._surprise, sense)
 
+    @property
+    def _last_chance(self) -> bool:
+        return len(self.tokens) >= self.request.max_tokens - len(self._word[0]) - ROOM_AFTER_WORD
+
+    def _allowed(self, text: str) -> bool:
+        # This late, the required word must not grow into another, as "cat" may into "catalog".
+        held = self._word and self._said and self._last_chance
+        if held and not mentions(self.request.require, text):
+            return False
+        return not any(mentions(word, text) for word in self.request.banned)
+
     def _ends_with(self, tokens: Tokens) -> bool:
         return tuple(self.tokens[len(self.tokens) - len(tokens) :]) == tokens
 
@@ -117,7 +128,7 @@ class Sample:
             if self._ends_with(word[:length])
         }
         starts = {word[0]: float(logprobs[word[0]]) + pull for word in self._word}
-        if step >= self.request.max_tokens - len(self._word[0]) - ROOM_AFTER_WORD:
+        if self._last_chance:
             return begun or starts
         return options | starts | begun
 
@@ -132,13 +143,13 @@ class Sample:
         return {token: float(logprobs[token]) for token in sorted(allowed)}
 
     def _draw(self, options: dict[int, float]) -> tuple[int, str]:
-        """The first token, in a random order weighted by probability, that says nothing banned."""
+        """The first token, in a random order weighted by probability, that is allowed."""
         tokens, scores = list(options), np.array(list(options.values()))
         if tokens:
             noise = self.request.temperature * self._rng.gumbel(size=len(tokens))
             keys = np.where(scores > scores.max() - REACH, scores + noise, scores - 1000)
             for index in np.argsort(-keys):
                 text = self._codec.decode([*self.tokens, tokens[index]])
-                if not any(mentions(word, text) for word in self.request.banned):
+                if self._allowed(text):
                     return tokens[index], text
-        return min(self._ends), self.text or "..."  # all that could be said is banned
+        return min(self._ends), self.text or "..."  # nothing more may be said
