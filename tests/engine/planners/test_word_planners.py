@@ -11,7 +11,7 @@ from pcqpr.graph.install import install
 from pcqpr.models.base import Response
 from pcqpr.models.remote import RemoteModel
 from pcqpr.planners import WORD_PLANNERS
-from pcqpr.planners.words.quality import gives_away
+from pcqpr.planners.words.quality import garbles, gives_away
 from pcqpr.settings import Settings
 from pcqpr.text.words import mentions
 from tests.fakes import ScriptedModel, scripted_toolkit
@@ -215,3 +215,8 @@ async def test_poor_drafts_bring_a_second_round_on_other_subgoals(sense, rounds)
     await played(tools=scripted_toolkit(Judging()), partner="person", planner="predes")
     assert len(batches) == rounds
     assert rounds == 1 or not batches[0] & batches[1]
+
+
+def test_a_target_cut_short_by_its_ban_is_noticed():
+    assert garbles("pizzeria", "I ate at a pizzerie.")
+    assert not garbles("pizzeria", "Pizzerias sell pizza.")

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from wordfreq import zipf_frequency
+
 from pcqpr.goals import WordGoal
 from pcqpr.graph.chains import entry_ease, logistic, same_root
 from pcqpr.graph.offensive import is_offensive
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from pcqpr.models.base import Vectors
 
 ECHO_OVERLAP = 0.6
+RAREST_WORD = 2.0  # on the Zipf scale
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,15 @@ def gives_away(target: str, text: str) -> bool:
     compound = re.compile(rf"{re.escape(word)}(.?y|.{{4,}})|.{{4,}}{re.escape(word)}s?")
     built_on = (same_root(word, w) or compound.fullmatch(w) for w in content_words(text))
     return mentions(target, text) or (len(word) > 2 and " " not in word and any(built_on))
+
+
+def garbles(target: str, text: str) -> bool:
+    """Whether a line holds a non-word that starts like the target. A model that is barred from the
+    target's last token writes one, such as "pizzerie"."""
+    alike = (word for word in words_of(text) if word.startswith(target.lower()[:4]))
+    return any(
+        zipf_frequency(word, "en") < RAREST_WORD and not mentions(target, word) for word in alike
+    )
 
 
 async def judge(turn: Turn[WordGoal], drafts: Sequence[Draft], *, asks: bool) -> list[float]:
@@ -84,6 +96,7 @@ def _manners(turn: Turn[WordGoal], draft: Draft, asks: bool) -> float:
         (0.0, goal.elicit and gives_away(goal.target, text)),
         (0.0, any(is_offensive(w) for w in words_of(text) if w not in heard)),
         (0.01, breaks_note(turn.notes, blanked(goal.target, text))),
+        (0.01, garbles(goal.target, text)),
         (0.05, echoes(text, draft.utterances[-8:])),
         (0.05, bool(re.search(r"\w: ", text))),  # a forced word can turn into a speaker label
         (0.1, bool(word) and not clue and not mentions(word, text)),
