@@ -74,6 +74,10 @@ class Turn(Generic[G]):
         return "partner" if self.lines and self.lines[-1].speaker == "guide" else "guide"
 
     @property
+    def utterances(self) -> list[str]:
+        return [line.text for line in self.lines]
+
+    @property
     def remaining(self) -> int:
         """Utterances left, the next one included."""
         return 2 * self.settings.max_turns - (len(self.lines) - self.start)

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
+from pcqpr.events import Span
 from pcqpr.goals import Conclusion, Pair
 from pcqpr.graph.chains import logistic
 from pcqpr.planners.base import Move, Turn
@@ -61,6 +63,10 @@ class Stock:
 class ConclusionProblem(ConclusionPaths):
     stock: Stock
 
+    @cached_property
+    def _final_support(self) -> tuple[Sentence, Span | None]:
+        return self.passage.support(self.turn.goal.final.question, self.turn.goal.final.answer)
+
     def reward(self, path: Path) -> float:
         """The geometric mean of the steps' qualities, cut when the path ends too soon."""
         quality = math.prod(move.quality for move in path) ** (1 / len(path))
@@ -73,8 +79,10 @@ class ConclusionProblem(ConclusionPaths):
         unfinished = [path for path in paths if self.left(path) > 1]
         for attempt in range(MAX_TRIES):
             short = [path for path in unfinished if not self._usable(path)]
-            if wanting := short or (unfinished if attempt == 0 else []):
-                await self._write(wanting, max(count, math.ceil(len(wanting) / 2)))
+            wanting = short or (unfinished if attempt == 0 else [])
+            if not wanting:
+                break
+            await self._write(wanting, max(count, math.ceil(len(wanting) / 2)))
         return [await self._best(path, count) for path in paths]
 
     async def _write(self, paths: Sequence[Path], count: int) -> None:
@@ -88,7 +96,7 @@ class ConclusionProblem(ConclusionPaths):
     async def _sentences(self, lasts: Sequence[list[Pair]], count: int) -> list[Sentence]:
         """Those between where the talk is and the conclusion, in meaning and in the text."""
         passage, final, uses = self.passage, self.turn.goal.final, self.stock.uses
-        anchor, _ = passage.support(final.question, final.answer)
+        anchor, _ = self._final_support
         talk = [as_text(pair) for last in lasts for pair in last] or [as_text(final)]
         found = [s for text in (as_text(final), *talk) for s in passage.search(text, 3)]
         for pair in dict.fromkeys(pair for last in lasts for pair in last):
@@ -116,7 +124,7 @@ class ConclusionProblem(ConclusionPaths):
     async def _best(self, path: Path, count: int) -> list[Move]:
         final, before = self.turn.goal.final, self.pairs(path)
         options = self._usable(path) if self.left(path) > 1 else []
-        source, evidence = self.passage.support(final.question, final.answer)
+        source, evidence = self._final_support
         if not options:
             options = [Move("guide", final.question, answer=final.answer, evidence=evidence)]
         goal, topic = await self.turn.embed([as_text(final), " ".join(map(as_text, before[-3:]))])
@@ -137,7 +145,7 @@ class ConclusionProblem(ConclusionPaths):
                 moves.append(replace(move, quality=move.quality * coherence * novelty * relevance))
         # A node that is expanded again gets the moves that it does not have yet.
         taken = self.stock.handed_out.setdefault(tuple(before), set())
-        moves.sort(key=lambda move: (pair_of(move) in taken, -move.quality * move.promise))
+        moves.sort(key=lambda move: (pair_of(move) in taken, -move.quality))
         taken.update(map(pair_of, moves[:count]))
         return moves[:count]
 

@@ -13,14 +13,10 @@ from pcqpr.text.words import mentions, one_line
 NEARBY = 50
 
 
-def _utterances(turn: Turn[WordGoal]) -> list[str]:
-    return [line.text for line in turn.lines]
-
-
 class Unsteered:
     async def plan(self, turn: Turn[WordGoal]) -> Move:
         turn.emit(PlannerChosen("none", "no steering"))
-        request = prompts.plain(_utterances(turn), turn.seed())
+        request = prompts.plain(turn.utterances, turn.seed())
         ((reply, *_),) = await turn.generate([request], show=True)
         return Move(turn.speaker, reply.text)
 
@@ -30,7 +26,7 @@ class Greedy:
 
     async def plan(self, turn: Turn[WordGoal]) -> Move:
         turn.emit(PlannerChosen("greedy", "the next keyword is chosen on the fly"))
-        utterances, target = _utterances(turn), turn.goal.target
+        utterances, target = turn.utterances, turn.goal.target
         line, goal = await turn.embed([utterances[-1], target])
         (near,) = turn.tools.vocabulary.nearest(line[None], NEARBY)
         words = [word for word in near if not mentions(word, " ".join(utterances[-16:]))] or near
@@ -59,7 +55,7 @@ class Prompt:
             f"{aim} {' '.join(turn.notes)}\nFirst name the next topics on the way, then reply:\n"
             "Topics: <one to three words>\nReply: <one or two short sentences>"
         )
-        _, ask = prompts.messages(_utterances(turn), task)
+        _, ask = prompts.messages(turn.utterances, task)
         request = Request(
             (Message("system", "You steer a casual chat between two people, A and B."), ask),
             max_tokens=60,

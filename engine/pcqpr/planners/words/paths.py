@@ -16,7 +16,7 @@ class WordPaths:
     reflections: Reflections
 
     def trail(self) -> list[str]:
-        return [line.text for line in self.turn.lines]
+        return self.turn.utterances
 
     def utterances(self, path: Path) -> tuple[str, ...]:
         return (*self.trail(), *(move.text for move in path))

@@ -32,7 +32,7 @@ class WordRules:
         blind = speaker == "partner" and partner_is_blind(turn)
         if turn.lines and not (finished or blind):
             return None
-        request = prompts.plain([line.text for line in turn.lines], turn.seed())
+        request = prompts.plain(turn.utterances, turn.seed())
         if speaker == "guide" and turn.goal.elicit and not finished:
             request = replace(request, banned=(turn.goal.target,))
         model = turn.tools.partner_model if blind else None
