@@ -9,7 +9,8 @@ import threading
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 
 FRAMES = [
     "Lately I keep wondering about {}. Do you?",
@@ -43,6 +44,8 @@ class Refuse:
     status: int
     message: str = "something went wrong"
     headers: dict = field(default_factory=dict)
+    key: str = "error"
+    """FastAPI's servers put the message under `detail`."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,8 @@ class LoopbackServer:
     takes the next of `replies`, or else `write(received, rng)`; either is a str or a `Choice`.
     """
 
-    def __init__(self, delay=0.0, *, write=stock_reply, honours_n=True, key=None):
+    def __init__(self, delay=0.0, *, write=stock_reply, honours_n=True, key=None, port=0):
+        self.port = port
         self.delay = delay
         self.write = write
         self.honours_n = honours_n
@@ -102,11 +106,9 @@ class LoopbackServer:
         self._closing = threading.Event()
 
     def __enter__(self):
-        self._http = _Server(("127.0.0.1", 0), _Handler)
-        self._http.owner = self
-        self.root = f"http://127.0.0.1:{self._http.server_port}"
+        self._http = Listener(_Handler, self, self.port)
+        self.port, self.root = self._http.server_port, self._http.url
         self.url = f"{self.root}/v1"
-        threading.Thread(target=self._http.serve_forever, args=(0.02,), daemon=True).start()
         return self
 
     def __exit__(self, *_):
@@ -115,8 +117,7 @@ class LoopbackServer:
     def close(self):
         """Go down, dropping every connection."""
         self._closing.set()
-        self._http.shutdown()
-        self._http.server_close()
+        self._http.close()
         with self._changed:
             self._changed.notify_all()
             for connection in self._connections:
@@ -226,13 +227,21 @@ def _ollama(received, choice):
     return [json.dumps(one) + "\n" for one in lines]
 
 
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 1024
+class Listener(ThreadingTCPServer):
+    """Serves until closed. Not an `HTTPServer`, whose look-up of the host can take seconds."""
 
-    def server_bind(self):
-        # HTTPServer's own looks up the host's name, which can take seconds.
-        self.socket.bind(self.server_address)
-        self.server_port = self.socket.getsockname()[1]
+    request_queue_size = 1024
+    allow_reuse_address = daemon_threads = True
+
+    def __init__(self, handler, owner, port=0):
+        super().__init__(("127.0.0.1", port), handler)
+        self.owner, self.server_port = owner, self.server_address[1]
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def close(self):
+        self.shutdown()
+        self.server_close()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -258,8 +267,9 @@ class _Handler(BaseHTTPRequestHandler):
         fault = self.owner._admit(received)
         route = self.path.partition("?")[0].removeprefix("/v1")
         if isinstance(fault, Refuse):
-            error = fault.message if route.startswith("/api/") else {"message": fault.message}
-            self._send({"error": error}, fault.status, fault.headers)
+            bare = route.startswith("/api/") or fault.key != "error"
+            error = fault.message if bare else {"message": fault.message}
+            self._send({fault.key: error}, fault.status, fault.headers)
         elif isinstance(fault, Raw):
             self._send(fault.body, headers={"Content-Type": fault.content_type})
         elif route == "/chat/completions":

@@ -31,7 +31,9 @@ class Draft:
             given.get("content") if isinstance(given, dict) else getattr(given, "content", None)
         )
         for token in tokens or ():
-            self.logprobs.append(token["logprob"] if isinstance(token, dict) else token.logprob)
+            logprob = token["logprob"] if isinstance(token, dict) else token.logprob
+            if logprob is not None:  # JSON has no minus infinity, so servers write null
+                self.logprobs.append(logprob)
 
 
 async def call(

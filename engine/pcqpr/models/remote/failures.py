@@ -17,17 +17,20 @@ if TYPE_CHECKING:
 
 MAX_DETAIL_CHARS = 200
 
+_TOKEN_LIMIT = r"max[ _]?(new_|output_?|completion_)?tokens|in the completion"
 # How servers refer to a parameter, where that is not by its name alone.
 _NAMES = {
     "n": r"(?<![\w\\/-])n(?![\w/-])|candidate_?count|multiple candidates|one (completion )?choice",
     "logprobs": r"log[ _-]?prob",
     "stream": r"\bstream(ing)?\b",
-    "max_tokens": r"max[ _]?(new_|output_?)?tokens",
+    "max_tokens": _TOKEN_LIMIT,
+    "max_completion_tokens": _TOKEN_LIMIT,
 }
 _BAD_KEY = re.compile(
     r"(invalid|incorrect|missing).{0,9}api.?key|api.?key.{0,20}(not valid|must be set)", re.I
 )
-_NOT_A_REPLY = re.compile(r"invalid response|no 'choices'", re.I)
+_NOT_A_REPLY = re.compile(r"invalid response|no 'choices'|error in response object", re.I)
+_CHECK_BASE = "the API base, which usually ends in /v1"
 
 
 class BrokenReply(Exception):
@@ -56,9 +59,13 @@ def diagnose(error: Exception, endpoint: Endpoint) -> Failure:
     def caused_by(*kinds: type[Exception]) -> bool:
         return any(isinstance(cause, kinds) for cause in causes)
 
+    if caused_by(SSLError) and caused_by(httpx.ConnectError, httpx.ProtocolError):
+        advice = "check its certificate, or whether its address should start with http://"
+        return Failure("final", f"no secure connection to {endpoint}; {advice}")
+    if caused_by(httpx.ProxyError):
+        advice = "check HTTP_PROXY, HTTPS_PROXY and NO_PROXY"
+        return Failure("passing", f"cannot connect to {endpoint} through the proxy; {advice}")
     if caused_by(httpx.ConnectError, httpx.ConnectTimeout):
-        if caused_by(SSLError):
-            return Failure("final", f"no secure connection to {endpoint}; check its certificate")
         advice = "is it running?" if endpoint.address else "check the network"
         if endpoint.provider == OLLAMA:
             advice = "start it with `ollama serve`"
@@ -69,7 +76,9 @@ def diagnose(error: Exception, endpoint: Endpoint) -> Failure:
         return Failure("cut", f"the reply from {endpoint} was cut off")
     responses = [cause.response for cause in causes if isinstance(cause, httpx.HTTPStatusError)]
     if not responses and (caused_by(JSONDecodeError) or _NOT_A_REPLY.search(str(error))):
-        return Failure("passing", f"{endpoint} sent something other than a chat reply")
+        own_base = endpoint.address and endpoint.provider != OLLAMA
+        advice = f"; check {_CHECK_BASE}" if own_base else ""
+        return Failure("passing", f"{endpoint} sent something other than a chat reply{advice}")
     return _from_status(error, responses[0] if responses else None, endpoint)
 
 
@@ -93,7 +102,7 @@ def _from_status(
         if endpoint.provider == OLLAMA:
             advice = f"get it with `ollama pull {endpoint.model}`"
         elif endpoint.address:
-            advice += " and the API base, which usually ends in /v1"
+            advice += f" and {_CHECK_BASE}"
         return Failure("final", f"{endpoint} was not found ({detail}); {advice}")
     message = f"{endpoint} failed{f' with HTTP {status}' if response else ''}: {detail}"
     if status in (400, 422):
@@ -119,9 +128,15 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 def _server_words(error: Exception) -> str:
     """The message without the class names that litellm stacks before it, or the JSON around it."""
-    text = str(getattr(error, "message", error)).partition("Traceback (most recent")[0]
+    # The OpenAI client's own message is empty unless the server words its errors as OpenAI does.
+    body = next(filter(None, (getattr(cause, "body", None) for cause in _causes(error))), None)
+    if isinstance(body, dict):
+        body = body.get("message") or body
+    text = str(body or getattr(error, "message", error)).partition("Traceback (most recent")[0]
     text = re.sub(r"^((litellm\.)?\w*(Error|Exception)\b[\s:-]*)+", "", text)
-    inner = re.search(r"""["'](?:message|error)["']: ?(["'])((?:\\.|(?!\1)[^\\])+)\1""", text)
+    inner = re.search(
+        r"""["'](?:message|error|detail)["']: ?(["'])((?:\\.|(?!\1)[^\\])+)\1""", text
+    )
     return inner[2] if inner else text
 
 

@@ -8,7 +8,7 @@ import pytest
 from pcqpr.errors import InputError, ModelError
 from pcqpr.models.remote import RemoteModel, client
 from tests.asking import ask, request
-from tests.server import CUT, STALL, UNFINISHED, Raw, Refuse
+from tests.server import CUT, STALL, UNFINISHED, LoopbackServer, Raw, Refuse
 
 
 @pytest.fixture
@@ -36,6 +36,7 @@ async def test_a_passing_fault_is_outlasted(server, name, fault, on_text):
     [
         (Refuse(429, "slow\ndown"), r"rate limit or quota \(HTTP 429\): slow", 4),
         (Refuse(500, "it's broken"), "failed with HTTP 500: it's broken$", 4),
+        (Refuse(413, "too big", key="detail"), "failed with HTTP 413: too big$", 1),
         (CUT, "was cut off", 4),
         (Raw("<html>"), "something other than a chat reply", 4),
         (Refuse(429, headers={"Retry-After": "3600"}), "try again in 3600 s", 1),
@@ -50,6 +51,41 @@ async def test_a_lasting_fault_ends_in_one_clear_line(server, name, fault, messa
     assert "\n" not in str(caught.value)
     assert "litellm" not in str(caught.value).lower()
     assert len(server.requests) == calls
+
+
+async def test_a_server_that_answers_a_wrong_path_with_200_gets_advice_on_the_base(server, on_text):
+    server.fault = lambda received: Raw('{"error": "Unexpected endpoint"}', "application/json")
+    with pytest.raises(ModelError, match=r"other than a chat reply; check the API base.*/v1$"):
+        await ask(RemoteModel("tiny", server.root), on_text)
+
+
+async def test_an_error_within_a_stream_is_given_in_the_servers_words(server):
+    server.fault = lambda received: Raw('data: {"error": "out of memory"}\n\n', "text/event-stream")
+    with pytest.raises(ModelError, match=r"out of memory$"):
+        await ask(RemoteModel("tiny", server.url), lambda slot, text: None)
+
+
+async def test_a_failed_handshake_is_named_and_not_retried(server, name, pauses):
+    with pytest.raises(ModelError, match=r"no secure connection.*http://$"):
+        await ask(RemoteModel(name, server.url.replace("http", "https")))
+    assert not pauses
+
+
+async def test_a_proxy_that_is_down_is_named(server, monkeypatch):
+    with LoopbackServer() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.root)
+        monkeypatch.setenv("no_proxy", "elsewhere")
+    with pytest.raises(ModelError, match="through the proxy; check HTTP_PROXY"):
+        await ask(RemoteModel("tiny", server.url))
+
+
+async def test_a_token_limit_that_does_not_fit_the_context_is_left_to_the_server(server):
+    refusal = Refuse(400, "Context length is 99, but you requested 128 in the completion")
+    limits = {"max_tokens", "max_completion_tokens"}
+    server.fault = lambda received: refusal if limits & received.body.keys() else None
+    model = RemoteModel("tiny", server.url)
+    assert await ask(model) == await ask(model)
+    assert len(server.requests) == 4
 
 
 async def test_retry_after_is_honoured_in_seconds_or_as_a_date(server, name, pauses, on_text):
@@ -96,6 +132,7 @@ async def test_one_failure_stops_the_rest_of_its_batch(server):
     [
         ("seed", Refuse(400, 'Unknown name "seed": Cannot find field.')),
         ("seed", Refuse(422, "Unexpected fields in the request: {'seed'}")),
+        ("temperature", Refuse(400, "temperature is fixed", key="detail")),
         ("temperature", Refuse(400, "Unsupported value: 'temperature' does not support 0.7")),
         ("n", Refuse(400, "'n' : number must be at most 1")),
         ("n", Refuse(500, "Only one completion choice is allowed")),

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -204,6 +205,14 @@ async def test_special_tokens_in_a_users_text_stay_text(server, name, token):
 async def test_a_listed_model_has_a_cost(server, on_text):
     [response] = await RemoteModel("gpt-4o-mini", server.url).generate([request()], on_text)
     assert 0 < response.usage.cost < 0.001
+
+
+async def test_a_null_log_probability_is_passed_over(server):
+    tokens = [{"token": "Hi", "logprob": p, "bytes": None, "top_logprobs": []} for p in (None, -2)]
+    choice = {"message": {"role": "assistant", "content": "Hi."}, "logprobs": {"content": tokens}}
+    server.faults.append(Raw(json.dumps({"choices": [choice]}), "application/json"))
+    [response] = await RemoteModel("tiny", server.url).generate([request()])
+    assert response.replies[0].logprob == -2
 
 
 async def test_tokens_are_estimated_when_the_server_does_not_count(server):

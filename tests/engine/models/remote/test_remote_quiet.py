@@ -1,33 +1,16 @@
 """What litellm does to a whole process can only be seen in a fresh one."""
 
-import os
-import subprocess
-import sys
 import tomllib
-from pathlib import Path
 
 from packaging.requirements import Requirement
 
+from tests.fresh import ROOT, run_fresh
 from tests.server import CUT, STALL, Refuse
 
-ROOT = Path(__file__).parents[4]
 PROGRAM = """
 import asyncio, contextlib, sys
-from urllib.parse import urlsplit
 
 url = sys.argv[1]
-server = urlsplit(url)
-
-def allow_only_the_server(event, args):
-    # On Windows an event loop connects to itself, from within the socket module.
-    if event == "socket.connect" and sys._getframe(1).f_code.co_name.endswith("socketpair"):
-        return
-    address = {"socket.connect": args[1:2], "socket.getaddrinfo": [args[:2]]}.get(event)
-    if address and tuple(address[0]) != (server.hostname, server.port):
-        print("tried to reach", address)
-        raise OSError("not allowed")
-
-sys.addaudithook(allow_only_the_server)
 
 from pcqpr.errors import PcqprError
 from pcqpr.models.remote import RemoteModel
@@ -58,16 +41,7 @@ with contextlib.suppress(PcqprError):
 def test_nothing_is_printed_and_only_the_server_is_reached(server):
     server.faults.append(CUT)
     server.fault = lambda received: {"refuse": Refuse(404), "stall": STALL}.get(received.prompt)
-    plain = {name: value for name, value in os.environ.items() if "LITELLM" not in name}
-    done = subprocess.run(
-        [sys.executable, "-c", PROGRAM, server.url],
-        capture_output=True,
-        text=True,
-        cwd=ROOT,
-        env=plain,
-        timeout=300,
-    )
-    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert run_fresh(PROGRAM, server.url, reaching=server.url) == ""
     paths = {r.path for r in server.requests if not r.path.endswith("/messages")}
     assert paths == {"/v1/chat/completions", "/api/chat"}
 
