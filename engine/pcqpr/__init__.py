@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 # These libraries read their switches when they are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+os.environ.setdefault("HF_HUB_DISABLE_SYMLINKS_WARNING", "1")
+os.environ.setdefault("HF_HUB_VERBOSITY", "error")
 
 if TYPE_CHECKING:
     from pcqpr.api import plan, plan_async, score, score_async, selfplay, selfplay_async

@@ -60,8 +60,7 @@ def load_toolkit(
 
     model = model or load_model(settings.model, settings.api_base, report, threads)
     partner = None
-    if settings.partner_model not in (None, settings.model):
-        assert settings.partner_model
+    if settings.partner_model and settings.partner_model != settings.model:
         partner = load_model(settings.partner_model, settings.api_base, report, threads)
     embedder = load_embedder(settings.embedding_model, report, threads)
     tools = Toolkit(model, embedder, Graph.open() if words else None, partner, report)

@@ -23,8 +23,11 @@ BATCH_TOKENS = 1024
 
 
 def embedder_source(name: str) -> Source:
+    """A folder or a Hugging Face name. As in sentence-transformers, its own need no owner."""
     folder = Path(name).expanduser()
-    return Source(str(folder.resolve()) if folder.is_dir() else name)
+    if folder.is_dir():
+        return Source(str(folder.resolve()))
+    return Source(name if "/" in name or folder.is_absolute() else f"sentence-transformers/{name}")
 
 
 def load_embedder(name: str, report: Report = quiet, threads: int | None = None) -> "OnnxEmbedder":

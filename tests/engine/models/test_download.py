@@ -3,11 +3,79 @@ from concurrent.futures import CancelledError
 
 import huggingface_hub
 import pytest
-from huggingface_hub.utils import httpx
 
 from pcqpr.errors import InputError, ModelError
+from pcqpr.models.local import download
 from pcqpr.models.local.download import fetch
 from pcqpr.progress import quiet
+from tests.hub import FILES, MODEL, SILENCE
+
+WANTED = {name: FILES[name] for name in ("config.json", "model.safetensors")}
+
+
+def contents(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+def test_what_is_needed_is_downloaded_and_then_the_hub_is_left_alone(hub):
+    folder = fetch(MODEL, quiet)
+    assert contents(folder) == WANTED
+    hub.requests.clear()
+    assert fetch(MODEL, quiet) == folder
+    assert not hub.requests
+
+
+def test_a_download_that_failed_half_way_is_finished(hub):
+    hub.fault = lambda method, path: method == "GET" and path.endswith("config.json") and (500,)
+    with pytest.raises(ModelError, match="answered 500"):
+        fetch(MODEL, quiet)
+    hub.fault = lambda method, path: None
+    assert contents(fetch(MODEL, quiet)) == WANTED
+
+
+def test_a_part_that_another_program_downloaded_is_not_taken_for_the_whole(hub):
+    huggingface_hub.hf_hub_download(MODEL, "model.safetensors")
+    assert contents(fetch(MODEL, quiet)) == WANTED
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind", "message"),
+    [
+        ((401, {"X-Error-Code": "GatedRepo"}), InputError, "accept its terms.*HF_TOKEN"),
+        (
+            (401, {"X-Error-Message": "Invalid credentials in Authorization header"}),
+            InputError,
+            "check HF_TOKEN",
+        ),
+        ((403,), InputError, "answered 403"),
+        ((503,), ModelError, "answered 503"),
+    ],
+)
+def test_a_refusal_is_one_clear_line(hub, fault, kind, message):
+    hub.fault = lambda method, path: fault
+    with pytest.raises(kind, match=message):
+        fetch(MODEL, quiet)
+
+
+def test_a_hub_that_is_down_is_one_clear_line(hub):
+    hub.__exit__()
+    with pytest.raises(ModelError, match=r"\(ConnectError\); its first use needs a connection"):
+        fetch(MODEL, quiet)
+
+
+def test_a_hub_that_never_answers_is_given_up(hub, monkeypatch):
+    monkeypatch.setattr(download, "SECONDS_TO_ANSWER", 0)
+    hub.fault = lambda method, path: SILENCE
+    before = set(threading.enumerate())
+    with pytest.raises(ModelError, match="TimeoutError"):
+        fetch(MODEL, quiet)
+    assert all(thread.daemon for thread in set(threading.enumerate()) - before)
+
+
+@pytest.mark.parametrize("name", ["owner/other", "not a name", "{}/missing"])
+def test_an_unknown_model_is_bad_input(hub, tmp_path, name):
+    with pytest.raises(InputError, match="unknown model"):
+        fetch(name.format(tmp_path), quiet)
 
 
 def test_progress_is_reported_and_an_interruption_stops_the_download(monkeypatch):
@@ -27,26 +95,6 @@ def test_progress_is_reported_and_an_interruption_stops_the_download(monkeypatch
 
     monkeypatch.setattr(huggingface_hub, "snapshot_download", stalling)
     with pytest.raises(KeyboardInterrupt):
-        fetch("owner/model", report)
+        fetch(MODEL, report)
     interrupted.set()
     assert stopped.wait(60)
-
-
-def test_no_connection_is_one_clear_line(monkeypatch):
-    def offline(*args, **options):
-        raise huggingface_hub.errors.LocalEntryNotFoundError("a long story")
-
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", offline)
-    with pytest.raises(ModelError, match="first use needs a connection"):
-        fetch("owner/model", quiet)
-
-
-def test_a_model_that_the_hub_refuses_is_bad_input(monkeypatch):
-    def refusing(*args, **options):
-        response = httpx.Response(403, request=httpx.Request("GET", "http://127.0.0.1/"))
-        cause = huggingface_hub.errors.HfHubHTTPError("no", response=response)
-        raise huggingface_hub.errors.LocalEntryNotFoundError("a long story") from cause
-
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", refusing)
-    with pytest.raises(InputError, match="answered 403"):
-        fetch("owner/model", quiet)

@@ -85,5 +85,7 @@ def _convert(arguments: list[str], source: Source, report: Report) -> None:
             process.wait()
         if process.returncode:
             log.seek(0)
-            cause = log.read().strip().rpartition("\n")[2] or "the converter was killed"
+            cause = log.read().strip().rpartition("\n")[2]
+            if process.returncode < 0 or not cause:
+                cause = "the converter was killed, perhaps for lack of memory"
             raise ModelError(f"cannot convert {source.base}: {cause}")

@@ -2,40 +2,40 @@
 
 import io
 import threading
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+import time
+from concurrent.futures import CancelledError, Future, wait
 from pathlib import Path
 from typing import Any
 
-from pcqpr.errors import InputError, ModelError
+from pcqpr.errors import InputError, ModelError, PcqprError
 from pcqpr.progress import POLL_SECONDS, Report
 
+SECONDS_TO_ANSWER = 30.0
+"""The client sets no time limit on asking which files a model has."""
 _WANTED = ["*.json", "*.txt", "*.jinja", "*.model", "model*.safetensors", "*/model.safetensors"]
 
 
 def fetch(name: str, report: Report) -> Path:
-    """The folder that holds a model's weights. An interrupted download is never taken as whole."""
+    """The folder that holds a model's weights. If they are all on disk, no connection is opened."""
     if Path(name).is_absolute():
+        if not Path(name).is_dir():
+            raise InputError(f"unknown model {name!r}: there is no such folder")
         return Path(name)
-    from huggingface_hub import errors
-    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
-
-    try:
-        folder = _download(name, report)
-    except (errors.RepositoryNotFoundError, errors.HFValidationError):
-        raise InputError(f"unknown model {name!r}: Hugging Face has no such public model") from None
-    except (OSError, httpx.HTTPError) as error:
-        # With nothing cached, the client reports the hub's answer as the cause of another error.
-        if isinstance(answer := error.__cause__ or error, errors.HfHubHTTPError):
-            status = answer.response.status_code
-            kind = InputError if status in (401, 403, 404) else ModelError
-            raise kind(f"cannot get the model {name!r}: Hugging Face answered {status}") from None
-        raise ModelError(
-            f"cannot download {name} from huggingface.co ({type(error).__name__}); "
-            "its first use needs a connection and disk space"
-        ) from None
+    folder = _cached(name) or _download(name, report)
     if not any(folder.glob("*.safetensors")):
         raise InputError(f"the model {name!r} has no safetensors weights")
     return folder
+
+
+def _cached(name: str) -> Path | None:
+    from huggingface_hub import errors, get_cached_repo_tree, snapshot_download
+
+    try:
+        # With no list of the model's files, the client would take any part of them for the whole.
+        get_cached_repo_tree(name)
+        return Path(snapshot_download(name, allow_patterns=_WANTED, local_files_only=True))
+    except (errors.CachedRepoTreeNotFoundError, errors.HFValidationError, OSError):
+        return None
 
 
 def _download(name: str, report: Report) -> Path:
@@ -45,10 +45,10 @@ def _download(name: str, report: Report) -> Path:
 
     bars: list[Any] = []
     abandoned = threading.Event()
+    job: Future[str] = Future()
 
     class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, *args: Any, **options: Any) -> None:
-            options.pop("name", None)
             super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})
             if self.unit == "B":
                 bars.append(self)
@@ -58,15 +58,46 @@ def _download(name: str, report: Report) -> Path:
                 raise CancelledError
             super().update(n)
 
+    def work() -> None:
+        try:
+            job.set_result(snapshot_download(name, allow_patterns=_WANTED, tqdm_class=Bar))
+        except Exception as error:  # its Xet back end raises errors of any kind
+            job.set_exception(error)
+
     Bar.set_lock(threading.RLock())  # the default, a process lock, cannot be made under Textual
-    worker = ThreadPoolExecutor(1)
-    job = worker.submit(lambda: snapshot_download(name, allow_patterns=_WANTED, tqdm_class=Bar))
+    # Not an executor's thread: one that the hub never answers would keep the program from ending.
+    threading.Thread(target=work, daemon=True).start()
+    deadline = time.monotonic() + SECONDS_TO_ANSWER
     try:
         while wait([job], POLL_SECONDS).not_done:
+            if not bars and time.monotonic() > deadline:
+                raise _explained(name, TimeoutError())
             # The client keeps two bars of bytes: those received, and those written.
             done, total = max(((bar.n, bar.total or 0) for bar in bars), default=(0, 0))
             report(f"Downloading {name}", done, total or None)
     finally:
         abandoned.set()
-        worker.shutdown(wait=False)
+    if error := job.exception():
+        raise _explained(name, error)
     return Path(job.result())
+
+
+def _explained(name: str, error: BaseException) -> PcqprError:
+    from huggingface_hub import errors
+
+    if isinstance(error, errors.GatedRepoError):
+        return InputError(f"{name} is gated; accept its terms on huggingface.co, and set HF_TOKEN")
+    if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
+        return InputError(f"unknown model {name!r}: Hugging Face has no such public model")
+    # With nothing cached, the client reports the hub's answer as the cause of another error.
+    answer = error.__cause__ if isinstance(error, errors.LocalEntryNotFoundError) else error
+    if isinstance(answer, errors.HfHubHTTPError):
+        status = answer.response.status_code
+        kind = InputError if status in (401, 403, 404) else ModelError
+        advice = "; check HF_TOKEN" if status == 401 else ""
+        return kind(f"cannot get the model {name!r}: Hugging Face answered {status}{advice}")
+    cause = getattr(answer, "strerror", None) or type(answer or error).__name__
+    return ModelError(
+        f"cannot download {name} from huggingface.co ({cause}); "
+        "its first use needs a connection and disk space"
+    )

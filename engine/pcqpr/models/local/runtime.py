@@ -1,5 +1,6 @@
 """Opening a converted model."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from pcqpr.errors import ModelError
 
 def open_converted(folder: Path, threads: int | None) -> tuple[Any, Any]:
     """The ONNX Runtime session and the tokenizer."""
+    # ORT_DISABLE_TELEMETRY misses Windows' tracing, and a program that imported the library first.
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
     options.intra_op_num_threads = threads or 0
@@ -18,9 +21,12 @@ def open_converted(folder: Path, threads: int | None) -> tuple[Any, Any]:
     options.add_session_config_entry("session.force_spinning_stop", "1")
     try:
         model, providers = str(folder / "model.onnx"), ["CPUExecutionProvider"]
-        session = onnxruntime.InferenceSession(model, options, providers)
+        # Its fallback would print a banner, and then try the same provider again.
+        session = onnxruntime.InferenceSession(model, options, providers, enable_fallback=False)
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     except Exception as error:  # neither library has a narrower base class
+        if re.search("bad.alloc|allocate memory", str(error)):
+            raise ModelError(f"there is too little memory for the model in {folder}") from error
         raise ModelError(f"the converted model in {folder} is damaged; delete it") from error
     tokenizer.encode_special_tokens = True  # a special token in a user's text is only text
     return session, tokenizer

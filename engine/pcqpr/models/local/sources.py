@@ -33,7 +33,9 @@ def locate(model: str) -> Source:
         try:
             base = json.loads(config.read_bytes())["base_model_name_or_path"]
         except (ValueError, KeyError, TypeError):
-            raise InputError(f"{config} is damaged: it names no base model") from None
+            base = None
+        if not (base and isinstance(base, str)):  # peft writes null for a model with no name
+            raise InputError(f"{config} is damaged: it names no base model")
         return Source(base, folder.resolve())
     if (folder / "config.json").is_file():
         return Source(str(folder.resolve()))

@@ -1,0 +1,97 @@
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from pcqpr.errors import InputError, ModelError
+from pcqpr.models.embedding import embedder_source
+from pcqpr.models.local import cache
+from pcqpr.models.local.runtime import open_converted
+from pcqpr.models.local.sources import Source, locate
+from pcqpr.progress import quiet
+from pcqpr.settings import DEFAULT_EMBEDDING_MODEL
+from tests.hub import MODEL
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+
+
+@pytest.fixture
+def convert_with(tmp_path, monkeypatch):
+    """Starts the real converter, in which the given code stands in for its first library."""
+
+    def convert(code):
+        (tmp_path / "onnx.py").write_text(f"import os, sys\n{code}")
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+        cache.converted("generator", Source(str(tmp_path)), quiet)
+
+    return convert
+
+
+def test_a_second_first_run_waits_for_the_first_and_shares_its_work(hub, monkeypatch):
+    waiting, conversions = threading.Event(), []
+
+    def convert(arguments, source, report):
+        conversions.append(source)
+        with (Path(arguments[2]) / "model.onnx").open("w") as file:
+            assert waiting.wait(60)
+            file.write("whole")
+
+    def report(step, done, total):
+        if step.startswith("Waiting for another"):
+            waiting.set()
+
+    def first_run(_):
+        return (cache.converted("generator", Source(MODEL), report) / "model.onnx").read_text()
+
+    monkeypatch.setattr(cache, "_convert", convert)
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(first_run, range(2))) == ["whole", "whole"]
+    assert len(conversions) == 1
+
+
+def test_the_converter_turns_telemetry_off_before_its_libraries_load(convert_with, monkeypatch):
+    switches = ["ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"]
+    for name in switches:
+        monkeypatch.delenv(name)
+    with pytest.raises(ModelError, match=r": 1 1$"):
+        convert_with(f"sys.exit(' '.join(os.environ[name] for name in {switches}))")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_killed_converter_is_not_explained_by_its_last_banner(convert_with, capfd):
+    with pytest.raises(ModelError, match="killed, perhaps for lack of memory"):
+        convert_with("print('Reading layer 3', flush=True); os.kill(os.getpid(), 9)")
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_damaged_model_is_one_line_and_no_banner(tmp_path, capfd):
+    (tmp_path / "model.onnx").write_bytes(b"cut short")
+    with pytest.raises(ModelError, match="damaged; delete it"):
+        open_converted(tmp_path, 1)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_lack_of_memory_is_not_called_damage(tmp_path, monkeypatch):
+    def starved(*arguments, **options):
+        raise RuntimeError("Exception during initialization: std::bad_alloc")
+
+    monkeypatch.setattr("onnxruntime.InferenceSession", starved)
+    with pytest.raises(ModelError, match="too little memory"):
+        open_converted(tmp_path, 1)
+
+
+@pytest.mark.parametrize("config", ["{", "[]", '{"base_model_name_or_path": null}'])
+def test_an_adapter_must_name_its_base(tmp_path, config):
+    (tmp_path / "adapter_config.json").write_text(config)
+    with pytest.raises(InputError, match="names no base model"):
+        locate(f"local/{tmp_path}")
+
+
+def test_an_embedding_model_may_go_by_its_short_name():
+    short = DEFAULT_EMBEDDING_MODEL.removeprefix("sentence-transformers/")
+    assert embedder_source(short) == Source(DEFAULT_EMBEDDING_MODEL) != Source(short)
