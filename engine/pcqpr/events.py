@@ -136,6 +136,8 @@ class Said:
     seconds: float = 0.0
     usage: Usage = field(default_factory=Usage)
     """Spent since the utterance before."""
+    concludes: bool = False
+    """On a partner's answer about a passage: it gives the conclusion."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pcqpr.events import Span
 from pcqpr.goals import Conclusion, Pair
-from pcqpr.graph.chains import logistic
+from pcqpr.logistic import logistic
 from pcqpr.planners.base import Move, Turn
 from pcqpr.planners.conclusions.passage import Passage, Sentence
 from pcqpr.planners.conclusions.questions import Asker, pair_of, repeats

@@ -8,7 +8,7 @@ from typing import Any
 
 from pcqpr.errors import ModelError
 from pcqpr.goals import Pair
-from pcqpr.graph.chains import logistic
+from pcqpr.logistic import logistic
 from pcqpr.planners.base import Move, Turn
 from pcqpr.planners.conclusions import prompts
 from pcqpr.planners.conclusions.answers import coverage, key_words, reveals

@@ -15,7 +15,6 @@ from pcqpr.text.words import words_of
 
 PARAPHRASE = 0.85
 PARTNER_READS_CHARS = 900
-NOT_YET = 0.99  # a closeness of 1 means reached
 
 
 def as_text(pair: Pair) -> str:
@@ -83,17 +82,25 @@ class ConclusionRules:
             reached = similarity >= PAPER_THRESHOLD
         else:
             reached = concluding and answers.matches(final.question, final.answer, move.text)
-        closeness = 1.0 if reached else round(min(NOT_YET, max(0.0, similarity)), 3)
         return Said(
-            "partner", move.text, evidence=asked.evidence, verdict=verdict, closeness=closeness
+            "partner",
+            move.text,
+            evidence=asked.evidence,
+            verdict=verdict,
+            closeness=1.0 if reached else _closeness(similarity),
+            concludes=reached,
         )
 
     def reached(self, goal: Conclusion, lines: Sequence[Said], start: int) -> bool:
-        return lines[-1].closeness == 1.0
+        return lines[-1].concludes
 
     def exhausted(self, turn: Turn[Conclusion]) -> bool:
         alone = turn.settings.partner == "self"
         return turn.remaining <= 0 or (alone and len(exchanges(turn)) >= turn.settings.pairs)
+
+
+def _closeness(cosine: float) -> float:
+    return round(min(1.0, max(0.0, cosine)), 3)
 
 
 async def _question(turn: Turn[Conclusion], move: Move) -> Said:
@@ -101,7 +108,7 @@ async def _question(turn: Turn[Conclusion], move: Move) -> Said:
     alone = turn.settings.partner == "self"
     text = f"{'' if alone else hints.feedback(turn.goal, turn.lines, question)} {move.text}".strip()
     asked, goal = await turn.embed([question, as_text(turn.goal.final)])
-    closeness = round(min(NOT_YET, max(0.0, float(asked @ goal))), 3)
+    closeness = _closeness(float(asked @ goal))
     return Said("guide", text, "", question, move.answer, move.evidence, closeness=closeness)
 
 
