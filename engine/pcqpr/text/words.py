@@ -5,13 +5,19 @@ import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
+_UNSPACED_SCRIPTS = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
+_UNSPACED = re.compile(f"[{_UNSPACED_SCRIPTS}]")
 # Combining marks are not \w, yet they belong to their word.
-_LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+"
-# A possessive ending is consumed, but left out of the word.
-_WORD = re.compile(rf"({_LETTERS}(?:['’](?![sS]\b){_LETTERS})*[+#]*)(?:['’][sS]\b)?")
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
+_LETTER = rf"(?:[^\W_{_UNSPACED_SCRIPTS}]|[\u0300-\u036f\u0900-\u0dff])"
+_POSSESSIVE = rf"['’][sS](?!{_LETTER})"
+_SPACED_WORD = (
+    rf"{_LETTER}+(?:(?!{_POSSESSIVE})['’]{_LETTER}+)*"
+    rf"(?:[+#]++(?!{_LETTER}))?"  # "C++" is a word, but "fish+chips" is two
+)
+# A change of script ends a word, as in "我喜欢pizza". A possessive ending is left out of it.
+_WORD = re.compile(rf"({_SPACED_WORD}|(?:(?=\w)[{_UNSPACED_SCRIPTS}])+)(?:{_POSSESSIVE})?")
+_PHRASE_GAP = frozenset(" \t\r\n\u00a0\u2009\u202f-‐‑_")
 BLANK = "____"
-_PHRASE_GAP = frozenset(" \t\r\n\u00a0-‑_")
 
 STOPWORDS = frozenset(
     """

@@ -1,8 +1,16 @@
+import unicodedata
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pcqpr.text.words import find, mentions, words_of
+from pcqpr.text.words import blanked, find, inflections, mentions, words_of
+
+targets = st.sampled_from(
+    ["pizza", "ice cream", "eat", "mouse", "crème brûlée", "кошка", "narwhal"]
+)
+marks = st.sampled_from([*" .,!\"'*_/+#—…🍕猫を\n\0", "[SEP]", "<|im_end|>", "[/]", "</b>"])
 
 
 @pytest.mark.parametrize(
@@ -21,6 +29,8 @@ from pcqpr.text.words import find, mentions, words_of
         ("c++", "I write C++."),
         ("St. Louis", "We flew to St Louis."),
         ("猫", "我喜欢猫。"),
+        ("pizza", "我喜欢pizza。"),
+        ("fish", "fish+chips"),
         ("кошка", "Это Кошка."),
     ],
 )
@@ -61,3 +71,26 @@ def test_any_word_of_a_text_is_found_in_it(text):
     for word in text.split():
         if len(words_of(word)) == 1:
             assert mentions(word, text)
+
+
+@given(targets, st.data(), marks, marks, st.sampled_from(["NFC", "NFD"]))
+def test_any_form_of_a_target_is_found_beside_any_mark(target, data, before, after, normal_form):
+    forms = [data.draw(st.sampled_from(sorted(inflections(word)))) for word in words_of(target)]
+    written = data.draw(st.sampled_from([str.lower, str.upper, str.title]))
+    said = unicodedata.normalize(
+        normal_form, written(data.draw(st.sampled_from([target, "-".join(forms)])))
+    )
+    text = f" {before}{said}{after.replace('+', '+x').replace('#', '#x')}"
+    assert [text[start:end] for start, end in find(target, text)] == [said]
+
+
+@given(targets, st.text("qxzж7", min_size=1, max_size=3))
+def test_a_target_inside_a_longer_word_is_not_found(target, letters):
+    assert not mentions(target, f"{letters}{target} {target}{letters}")
+
+
+@given(targets, st.data())
+def test_blanking_leaves_no_mention(target, data):
+    text = "".join(data.draw(st.lists(st.just(target) | marks | st.text(max_size=3))))
+    assert all(end <= start for (_, end), (start, _) in pairwise(find(target, text)))
+    assert not mentions(target, blanked(target, text))
