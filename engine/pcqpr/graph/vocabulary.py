@@ -1,7 +1,6 @@
 """The common words that may serve as stepping stones, with their embeddings."""
 
 import hashlib
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,12 +12,13 @@ from pcqpr.errors import PcqprError
 from pcqpr.locations import cache_folder
 from pcqpr.models.base import Embedder
 from pcqpr.progress import Report
+from pcqpr.replacing import replacing
 from pcqpr.text.words import STOPWORDS
 
 if TYPE_CHECKING:
     from pcqpr.models.base import Vectors
 
-LAYOUT = 2  # raise it when the choice of words changes
+LAYOUT = 3  # raise it when the choice of words changes
 MOST_COMMON = 20_000
 STEP = 1000
 
@@ -78,8 +78,5 @@ def _build(path: Path, embedder: Embedder, report: Report) -> None:
     for first in range(0, len(words), STEP):
         report("Indexing common words (first use only)", first, len(words))
         parts.append(embedder.embed(words[first : first + STEP]))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as staging:
-        whole = Path(staging) / path.name
-        np.savez(whole, words=words, vectors=np.concatenate(parts))
-        whole.replace(path)
+    with replacing(path) as draft:
+        np.savez(draft, words=words, vectors=np.concatenate(parts))

@@ -20,6 +20,14 @@ from pcqpr.graph.offensive import is_offensive
         "balls",
         "pervert",
         "gypsy",
+        "midget",
+        "crippled",
+        "deaf-mutes",
+        "Eskimos",
+        "sexting",
+        "sexbot",
+        "fetishize",
+        "one-night stands",
     ],
 )
 def test_offensive(term):
@@ -46,6 +54,11 @@ def test_offensive(term):
         "christian",
         "god",
         "love",
+        "sextant",
+        "congenital",
+        "retardant",
+        "snigger",
+        "shuttlecock",
         "",
     ],
 )
