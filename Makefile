@@ -18,14 +18,16 @@ lint: install
 test: lint
 	$(BIN)/pytest -q
 
-# On Linux the default torch is a CUDA build of several GB, so a CPU build is tried first:
+# Only on Linux is the usual torch a CUDA build, of several GB. There a CPU build is tried first:
 # one that pip is already set up to find, then PyTorch's own, which uv knows where to get.
 .venv/.torch:
-	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("pcqpr needs Python 3.11 or newer")'
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("pcqpr needs Python 3.11 or newer: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
+ifeq ($(shell uname -s),Linux)
 	$(BIN)/pip install -q '$(TORCH)+cpu' 2>/dev/null \
-		|| { $(BIN)/pip install -q uv && $(BIN)/uv pip install --python .venv --torch-backend cpu '$(TORCH)'; } \
+		|| { $(BIN)/pip install -q 'uv>=0.8' && $(BIN)/uv pip install --python .venv --torch-backend cpu '$(TORCH)'; } \
 		|| $(BIN)/pip install '$(TORCH)'
+endif
 	touch $@
 
 .venv/.app: pyproject.toml .venv/.torch
