@@ -1,10 +1,6 @@
-"""The app: which screen is open, what they share, and how it ends."""
+"""The app: which screen is open, and what they share."""
 
-import asyncio
 import os
-import signal
-import sys
-import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -23,17 +19,12 @@ from pcqpr.settings import Settings
 from pcqpr_tui.launch import Chat, Launch, PickConclusion, Replay, Resume, Start
 from pcqpr_tui.printable import printable
 from pcqpr_tui.resources import Loader, Resources, load_everything
-from pcqpr_tui.screens.chat import ChatScreen
-from pcqpr_tui.screens.conclusions import ConclusionsScreen
+from pcqpr_tui.screens.dialogs import Dialog
 from pcqpr_tui.screens.help import HelpScreen
 from pcqpr_tui.screens.page import Page
-from pcqpr_tui.screens.recap import RecapScreen
-from pcqpr_tui.screens.replay import ReplayScreen
-from pcqpr_tui.screens.start import StartScreen
 from pcqpr_tui.themes import apply_themes
 from pcqpr_tui.widgets.engine_fields import EngineFields
 
-_SECONDS_TO_TIDY_UP = 1.0
 _INPUTS = events.Key, events.Paste, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown
 
 
@@ -64,19 +55,25 @@ class PcqprApp(App[None]):
         """The user's own, and never those of a session file."""
         return self._settings or load_config().settings
 
+    def on_load(self) -> None:
+        # This is ahead of any key in the queue. A screen pushed on mount would be drawn twice.
+        self.call_later(self._open_first)
+
     def on_mount(self) -> None:
         apply_themes(self)
+
+    def _open_first(self) -> None:
         try:
             self.push_screen(self._screen_for(self.launch))
         except PcqprError as error:
             self.fail(error)
 
     async def on_event(self, event: events.Event) -> None:
-        """Typing closes the recap and goes on beneath it, so that it swallows no letter."""
         if isinstance(event, _INPUTS) and not event.is_forwarded:
             self.inputs += 1
             typed = event.is_printable if isinstance(event, events.Key) else False
-            if (typed or isinstance(event, events.Paste)) and isinstance(self.screen, RecapScreen):
+            yields = isinstance(self.screen, Dialog) and self.screen.CLOSED_BY_TYPING
+            if yields and (typed or isinstance(event, events.Paste)):
                 self.pop_screen()
         await super().on_event(event)
 
@@ -88,16 +85,25 @@ class PcqprApp(App[None]):
         self.push_screen(screen)
 
     def _screen_for(self, launch: Launch) -> Screen[None]:
+        """A screen is imported when it is first wanted, so that no other delays the first."""
         if isinstance(launch, Replay | Resume) and launch.session.torn:
             self.warn("The last turn of this session was cut short, and is left out.")
         match launch:
             case Start(settings):
+                from pcqpr_tui.screens.start import StartScreen
+
                 return StartScreen(settings)
             case Replay():
+                from pcqpr_tui.screens.replay import ReplayScreen
+
                 return ReplayScreen(launch)
             case PickConclusion():
+                from pcqpr_tui.screens.conclusions import ConclusionsScreen
+
                 return ConclusionsScreen(launch)
             case Chat() | Resume():
+                from pcqpr_tui.screens.chat import ChatScreen
+
                 return ChatScreen(launch)
 
     def fail(self, error: PcqprError) -> None:
@@ -120,8 +126,12 @@ class PcqprApp(App[None]):
 
     def save(self) -> None:
         for screen in self.screen_stack:
-            if isinstance(screen, ChatScreen):
+            if isinstance(screen, Page):
                 screen.hang_up()
+
+    def copy_to_clipboard(self, text: str) -> None:
+        """What is copied may well be pasted into a terminal."""
+        super().copy_to_clipboard(printable(text))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, Page):
@@ -177,33 +187,3 @@ class PcqprApp(App[None]):
         for screen in self.screen_stack:
             if isinstance(screen, Page) and screen.is_mounted:
                 screen.resources_changed()
-
-
-def run_app(launch: Launch, loader: Loader = load_everything) -> int:
-    """Run until the user quits, and give the exit status. Raises what keeps it from opening."""
-    app = PcqprApp(launch, loader)
-
-    def end(status: int) -> None:
-        app.save()
-        app.exit(return_code=status)
-        # Textual may wait for ever to write to a terminal that has gone.
-        deadline = threading.Timer(2 * _SECONDS_TO_TIDY_UP, os._exit, [status])
-        deadline.daemon = True
-        deadline.start()
-
-    async def run() -> bool:
-        loop = asyncio.get_running_loop()
-        for ending in signal.Signals:
-            if ending.name in ("SIGINT", "SIGTERM", "SIGHUP"):
-                signal.signal(ending, lambda n, _: loop.call_soon_threadsafe(end, 128 + n))
-        await app.run_async()
-        return app.resources.wind_down(_SECONDS_TO_TIDY_UP)
-
-    tidy = asyncio.run(run())
-    if app.failure:
-        raise app.failure
-    if not tidy:
-        # Shutting the interpreter down under a thread that is deep in native code can crash it.
-        sys.stderr.flush()
-        os._exit(app.return_code or 0)
-    return app.return_code or 0

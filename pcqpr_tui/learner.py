@@ -8,8 +8,8 @@ from typing import Literal
 
 from pcqpr.events import Said, Span
 from pcqpr.goals import Conclusion, WordGoal
+from pcqpr.scene import Scene
 from pcqpr.text.words import content_words, inflections, words_of
-from pcqpr_tui.scene import Scene
 
 BLANK = "▒▒▒"
 

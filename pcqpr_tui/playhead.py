@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pcqpr.events import CandidateChosen, Event, Finished, Said
 from pcqpr.goals import Goal
-from pcqpr_tui.scene import Scene
+from pcqpr.scene import Scene
 
 
 class Playhead:

@@ -19,6 +19,7 @@ from pcqpr_tui.shipping import shipped
 
 DEFAULT_THEME = "dusk"
 COLOURS = "primary secondary accent success warning error foreground background surface panel"
+_NO_MARKUP = str.maketrans("[]", "()")  # Textual's palette reads a theme's name as markup
 
 # A terminal may be light or dark, so these use bold text and the one grey that shows on both.
 _IN_TERMINAL_COLOURS = {
@@ -35,7 +36,7 @@ _IN_TERMINAL_COLOURS = {
 def read_theme(path: Path) -> Theme:
     text = read_text(path, max_bytes=100_000)
     with blaming(path):
-        return _theme(path.stem, tomli.loads(text))
+        return _theme(printable(path.stem).translate(_NO_MARKUP), tomli.loads(text))
 
 
 def _theme(name: str, table: dict[str, Any]) -> Theme:
@@ -77,7 +78,6 @@ def apply_themes(app: App[Any]) -> None:
 
     A faulty file is reported and passed over.
     """
-
     current = "terminal" if app.ansi_color else DEFAULT_THEME
 
     def warn(error: PcqprError) -> None:

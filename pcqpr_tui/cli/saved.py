@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from pcqpr.errors import InputError
 from pcqpr.locations import sessions_folder
-from pcqpr.sessions.outline import Step, outline
+from pcqpr.sessions.outline import outline
 from pcqpr.sessions.reader import Session, read_session
 from pcqpr.sessions.recorder import Recorder
 from pcqpr.sessions.resuming import must_branch, resume_settings
@@ -46,8 +46,8 @@ def replay(
         print_json(session.result())
     elif as_text:
         print_goal(session.goal)
-        for item in outline(session.events):
-            print_event(item.line if isinstance(item, Step) else item)
+        for entry in outline(session):
+            print_event(entry.event)
     else:
         open_app(Replay(session, show_answers))
 

@@ -20,7 +20,7 @@ MAX_NOTE_CHARS = 500
 def open_app(launch: Launch) -> None:
     if not sys.stdin.isatty():
         raise InputError("the app needs a terminal; in a script, use `plan` or `replay --print`")
-    from pcqpr_tui.app import run_app
+    from pcqpr_tui.process import run_app
 
     raise typer.Exit(run_app(launch))
 

@@ -9,7 +9,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.events import Click
-from textual.widgets import Footer
 
 from pcqpr.errors import PcqprError
 from pcqpr.sessions.catalog import list_sessions
@@ -19,6 +18,7 @@ from pcqpr_tui.screens.dialogs import Form
 from pcqpr_tui.screens.filing import ask_to_branch, ask_to_export, resume
 from pcqpr_tui.screens.page import Page
 from pcqpr_tui.widgets.fields import Field, Row
+from pcqpr_tui.widgets.keys import Keys
 from pcqpr_tui.widgets.session_list import SessionList
 from pcqpr_tui.widgets.text import Text, counted, heading, plain
 
@@ -51,7 +51,7 @@ class BrowserScreen(Page):
         yield Row("Search", self._query)
         yield self._list
         yield Text(id="about")
-        yield Footer()
+        yield Keys()
 
     def on_screen_resume(self) -> None:
         self._search()

@@ -12,25 +12,34 @@ from textual.widget import Widget
 
 from pcqpr.conversation import Conversation
 from pcqpr.errors import InputError, PcqprError
-from pcqpr.events import Event, Finished, Speaker
+from pcqpr.events import Event, Finished
 from pcqpr.goals import WordGoal
 from pcqpr.planners import planner_path
+from pcqpr.scene import Scene
 from pcqpr.sessions.reader import events_until, read_session
 from pcqpr.sessions.recorder import Recorder
 from pcqpr_tui.driver import Driver
 from pcqpr_tui.launch import Chat, Replay, Resume, Start, reseeded
 from pcqpr_tui.learner import Veil
 from pcqpr_tui.resources import MODELS
-from pcqpr_tui.scene import Scene
 from pcqpr_tui.screens.dialogs import ask, ask_for_pair
 from pcqpr_tui.screens.filing import ask_to_export
 from pcqpr_tui.screens.page import INSTALL_GRAPH
 from pcqpr_tui.screens.talk import FOLD, TalkScreen
-from pcqpr_tui.widgets.fields import Composer
+from pcqpr_tui.widgets import activity
+from pcqpr_tui.widgets.composer import Composer
 from pcqpr_tui.widgets.node_lists import NodeList
-from pcqpr_tui.widgets.text import KEY, plain
 
 READING_SECONDS, SECONDS_TO_READ_A_LETTER = 2.0, 0.05
+
+
+def _past_and_recorder(launch: Chat | Resume) -> tuple[list[Event], Recorder]:
+    if isinstance(launch, Chat):
+        return [], Recorder(launch.goal, launch.settings, launch.save)
+    if launch.branch_at is None:
+        return launch.session.events, Recorder.resume(launch.session)
+    past = events_until(launch.session, launch.branch_at)
+    return past, Recorder(launch.session.goal, launch.settings, past=past)
 
 
 class ChatScreen(TalkScreen):
@@ -60,29 +69,20 @@ class ChatScreen(TalkScreen):
 
     def __init__(self, launch: Chat | Resume) -> None:
         """Raises if the planner is unknown, or the session cannot be saved."""
-        self._launch, settings = launch, launch.settings
+        self._launch = launch
         self._goal = launch.goal if isinstance(launch, Chat) else launch.session.goal
-        planner_path(settings.planner, self._goal)
-        self._past: list[Event] = []
-        opener: str | None = None
-        show_answers = False
-        match launch:
-            case Chat(opener=opener, show_answers=show_answers):
-                self._recorder = Recorder(self._goal, settings, launch.save)
-            case Resume(session, branch_at=None):
-                self._past, self._recorder = session.events, Recorder.resume(session)
-            case Resume(session, branch_at=int(lines)):
-                self._past = events_until(session, lines)
-                self._recorder = Recorder(self._goal, settings, past=self._past)
-        super().__init__(Scene(self._goal, self._past), settings, show_answers)
-        self.driver = Driver(self._begin, settings, self, opener)
+        planner_path(launch.settings.planner, self._goal)
+        self._past, self._recorder = _past_and_recorder(launch)
+        show_answers = isinstance(launch, Chat) and launch.show_answers
+        super().__init__(Scene(self._goal, self._past), launch.settings, show_answers)
+        opener = launch.opener if isinstance(launch, Chat) else None
+        self.driver = Driver(self._begin, launch.settings, self, opener)
         self._composer = Composer()
         self._recap_due = False
         self._keys: list[bool | None] = []
 
     def controls(self) -> Widget:
-        self._composer.display = self.driver.with_person
-        self._composer.can_focus = self.driver.with_person
+        self._composer.display = self._composer.can_focus = self.driver.with_person
         return self._composer
 
     def on_mount(self) -> None:
@@ -100,6 +100,7 @@ class ChatScreen(TalkScreen):
             self.app.failure = error
 
     async def _begin(self) -> Conversation:
+        await self.drawn()
         try:
             tools = await self.app.resources.load(self.settings).result()
             return Conversation(self._goal, self.settings, tools, emit=self._emit, past=self._past)
@@ -157,39 +158,11 @@ class ChatScreen(TalkScreen):
         self.redraw()
 
     def status(self) -> Content:
-        driver = self.driver
-        if driver.busy:
-            doing = "Thinking…" if driver.conversation else "Getting ready…"
-            pausing = driver.paused and not driver.with_person
-            return plain(f"● {doing}", "$primary") + plain(" then pausing" * pausing, "dim")
-        if driver.error:
-            return plain("✗ Failed", "$error")
-        if driver.with_person and driver.stalled:
-            return Content.assemble(("Stopped · ", "dim"), ("^r", KEY), (" goes on", "dim"))
-        if self.scene.transcript.finished:
-            return Content.assemble(("f5", KEY), (" shows the recap", "dim"))
-        if not driver.with_person:
-            return plain("‖ Paused", "dim")
-        if self.check_action("install_graph", ()) and not self.app.resources.installing:
-            return Content.assemble(("^g", KEY), (" installs ConceptNet, for better chains", "dim"))
-        return plain("Your turn", "dim")
+        offer = self.check_action("install_graph", ()) and not self.app.resources.installing
+        return activity.status(self.driver, self.scene, offer_graph=bool(offer))
 
     def coming(self, veil: Veil) -> tuple[Content, Content]:
-        scene, driver = self.scene, self.driver
-        lines = scene.transcript.lines
-        if driver.error:
-            retry = Content.assemble("\n", ("Ctrl+R", KEY), (" tries again", "dim"))
-            kept = plain(driver.unsaid and f"\nKept: {driver.unsaid}", "dim")
-            problem = plain(str(driver.error), "$error")
-            return plain("✗ Error", "bold $error"), problem + kept + retry
-        if driver.unsaid:
-            return self.voices.name("partner"), plain(driver.unsaid)
-        if not (driver.busy and driver.conversation):
-            return Content(), Content()
-        speaker: Speaker = "partner" if lines and lines[-1].speaker == "guide" else "guide"
-        leader = scene.search.leader if scene.undecided else None
-        text = leader.move.text if leader else next(iter(scene.drafts.values()), "")
-        return self.voices.name(speaker), plain(f"{'' if veil.down else text}▍", "dim italic")
+        return activity.coming(self.driver, self.scene, self.voices, veil)
 
     def ways_on(self) -> dict[str, Callable[[], object]]:
         return {
@@ -265,8 +238,8 @@ class ChatScreen(TalkScreen):
             self._focus_composer()
 
     def _focus_composer(self) -> None:
-        self._composer.display = self._composer.can_focus = self.driver.with_person
-        self.set_focus(self._composer if self.driver.with_person else None)
+        composer = self.controls()
+        self.set_focus(composer if self.driver.with_person else None)
 
     def action_cancel(self) -> None:
         self.driver.cancel()

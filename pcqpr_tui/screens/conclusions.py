@@ -6,7 +6,7 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.widgets import Footer, OptionList
+from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from pcqpr.goals import Conclusion, Pair
@@ -16,6 +16,7 @@ from pcqpr_tui.screens.dialogs import ask_for_pair
 from pcqpr_tui.screens.filing import ask_to_save_lesson
 from pcqpr_tui.screens.page import Page
 from pcqpr_tui.widgets.job_bar import JobBar
+from pcqpr_tui.widgets.keys import Keys
 from pcqpr_tui.widgets.passage import Passage
 from pcqpr_tui.widgets.text import heading, plain
 
@@ -46,7 +47,7 @@ class ConclusionsScreen(Page):
         yield Passage(self._launch.passage)
         yield self._list
         yield JobBar()
-        yield Footer()
+        yield Keys()
 
     def on_mount(self) -> None:
         self._propose()
@@ -54,6 +55,7 @@ class ConclusionsScreen(Page):
     @work(exclusive=True)
     async def _propose(self) -> None:
         self._tell(plain("Reading the passage…"))
+        await self.drawn()
         try:
             tools = await self.app.resources.load(self._launch.settings).result()
             from pcqpr.planners.conclusions import proposals

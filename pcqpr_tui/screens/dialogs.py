@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 class Dialog(ModalScreen[None]):
     app: "PcqprApp"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Close")]
+    CLOSED_BY_TYPING: ClassVar[bool] = False
+    """For one that opens unasked, so that it swallows no letter."""
 
     def box(self, title: str, *children: Widget) -> VerticalScroll:
         box = VerticalScroll(*children, classes="box", can_focus=False)

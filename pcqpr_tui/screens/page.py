@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import ActiveBinding, Binding
+from textual.events import ScreenResume
 from textual.screen import Screen
 
 from pcqpr_tui.widgets.job_bar import JobBar
@@ -26,6 +27,21 @@ class Page(Screen[None]):
     app: "PcqprApp"
     KEYLESS: ClassVar[list[Binding]] = []
     """Commands that only the palette offers."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._seen = False
+        # Textual sets these only after a first layout, and then styles every widget again.
+        breakpoints = self.app.HORIZONTAL_BREAKPOINTS, self.app.VERTICAL_BREAKPOINTS
+        for length, classes in zip(self.app.size, breakpoints, strict=True):
+            self.add_class(max(each for each in classes or () if each[0] <= length)[1])
+
+    async def drawn(self) -> None:
+        """Await this before starting a thread, which would take turns with the drawing."""
+        await self.wait_for_refresh()
+
+    def hang_up(self) -> None:
+        """Stop all work, and save."""
 
     def commands(self) -> Iterator[Binding]:
         """Each binding that has a tooltip, the most particular screen's first."""
@@ -53,6 +69,10 @@ class Page(Screen[None]):
                 active = active._replace(binding=replace(binding, show=room >= 0))
             fitted[key] = active
         return fitted
+
+    def on_screen_resume(self, event: ScreenResume) -> None:
+        event.refresh_styles &= self._seen  # the first time, they have only just been applied
+        self._seen = True
 
     def on_mount(self) -> None:
         self.call_next(self.resources_changed)

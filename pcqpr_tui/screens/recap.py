@@ -30,6 +30,7 @@ Rows = Iterator[tuple[Content, Content]]
 class RecapScreen(Dialog):
     CSS_PATH = "recap.tcss"
     AUTO_FOCUS = "Button"
+    CLOSED_BY_TYPING = True
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "app.focus_previous"),
         Binding("right", "app.focus_next"),

@@ -7,9 +7,9 @@ from typing import ClassVar
 from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical, VerticalGroup, VerticalScroll
+from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
-from textual.widgets import Button, Footer, Input, Select
+from textual.widgets import Button, Input, Select
 
 from pcqpr.errors import PcqprError
 from pcqpr.goals import Conclusion, Pair, WordGoal
@@ -18,13 +18,12 @@ from pcqpr.sessions.catalog import list_sessions
 from pcqpr.sessions.reader import read_session
 from pcqpr.settings import Partner, Settings
 from pcqpr_tui.launch import Chat, Launch, PickConclusion, Replay
-from pcqpr_tui.screens.browser import BrowserScreen
-from pcqpr_tui.screens.filing import resume
 from pcqpr_tui.screens.page import INSTALL_GRAPH, Page
 from pcqpr_tui.shipping import shipped
 from pcqpr_tui.widgets.engine_fields import EngineFields
-from pcqpr_tui.widgets.fields import Choice, Field, PathField, Row, typed_path
+from pcqpr_tui.widgets.fields import Choice, Field, PathField, Row, Section, typed_path
 from pcqpr_tui.widgets.job_bar import JobBar
+from pcqpr_tui.widgets.keys import Keys
 from pcqpr_tui.widgets.session_list import SessionList
 from pcqpr_tui.widgets.text import KEY, Text, heading, plain
 
@@ -43,6 +42,22 @@ _PASSAGE_MODES = [
 ]
 
 
+def _word_rows() -> ComposeResult:
+    yield Row("Target", Field("", "Type a word, such as pizzeria", id="target"))
+    yield Row("Opener", Field("", "Optional: the first line", id="opener"))
+
+
+def _passage_rows() -> ComposeResult:
+    yield Row("Passage", PathField("", "A text file", id="passage"))
+    yield Row("Question", Field("", "Leave it empty to be offered some", id="question"))
+    yield Row("Answer", Field(id="answer"))
+    yield Row("History", PathField("", "Optional: a file of Q: and A: lines", id="history"))
+
+
+def _lesson_rows() -> ComposeResult:
+    yield Row("Lesson", PathField("", "A .toml file", id="lesson"))
+
+
 class StartScreen(Page):
     CSS_PATH = "start.tcss"
     AUTO_FOCUS = "#target"
@@ -59,26 +74,17 @@ class StartScreen(Page):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._settings = settings
+        self._kind = "word"
 
     def compose(self) -> ComposeResult:
         yield heading("Steer a conversation", "and see the plan behind every line")
         with Vertical(id="sheet"):
-            with VerticalScroll(id="form", classes="box", can_focus=False) as form:
+            with VerticalScroll(id="form", can_focus=False) as form:
                 form.border_title = "New conversation"
                 yield Row("Lead to", Choice([(v, k) for k, v in _KINDS.items()], "word", id="kind"))
-                yield Row("Target", Field("", "Type a word, such as pizzeria", id="target"), "word")
-                yield Row("Opener", Field("", "Optional: the first line", id="opener"), "word")
-                with VerticalGroup(classes="passage"):
-                    yield Row("Passage", PathField("", "A text file", id="passage"))
-                    yield Row(
-                        "Question", Field("", "Leave it empty to be offered some", id="question")
-                    )
-                    yield Row("Answer", Field(id="answer"))
-                    yield Row(
-                        "History",
-                        PathField("", "Optional: a file of Q: and A: lines", id="history"),
-                    )
-                yield Row("Lesson", PathField("", "A .toml file", id="lesson"), "lesson")
+                yield Section("word", _word_rows, self._kind)
+                yield Section("passage", _passage_rows, self._kind)
+                yield Section("lesson", _lesson_rows, self._kind)
                 yield Row("Mode", Choice(_WORD_MODES, "chat", id="mode"))
                 yield EngineFields(self._settings, words=True)
                 with Horizontal(classes="buttons"):
@@ -89,13 +95,16 @@ class StartScreen(Page):
                 yield SessionList("Examples", dated=False, id="examples")
             yield Text(id="offer")
             yield JobBar()
-        yield Footer()
+        yield Keys()
 
-    def on_mount(self) -> None:
-        self.call_after_refresh(self.app.resources.load, self._settings)
+    @work
+    async def on_mount(self) -> None:
+        await self.drawn()
+        self.app.resources.load(self._settings)
 
-    @work(exclusive=True)
+    @work(exclusive=True, group="lists")
     async def on_screen_resume(self) -> None:
+        await self.drawn()
         examples = await asyncio.to_thread(list_sessions, shipped("sessions"))
         examples.sort(key=lambda entry: entry.path)
         self.query_one("#examples", SessionList).draw(examples, "None are installed.")
@@ -119,10 +128,13 @@ class StartScreen(Page):
         return str(field.value).strip()
 
     @on(Select.Changed, "#kind")
-    def _show_kind(self, event: Select.Changed) -> None:
+    async def _show_kind(self, event: Select.Changed) -> None:
         kind = str(event.value)
-        for each in _KINDS:
-            self.query(f".{each}").set(display=each == kind)
+        if kind == self._kind:
+            return
+        for section in self.query("#form > Section").results(Section):
+            await section.follow(kind)
+        self._kind = kind
         self.query_one(EngineFields).plan_for(words=kind == "word")
         self.query_one("#mode", Choice).refill(_WORD_MODES if kind == "word" else _PASSAGE_MODES)
         self.query_one(".problem").display = False
@@ -147,11 +159,11 @@ class StartScreen(Page):
         partner: Partner = "self" if mode == "self" else "person"
         settings = replace(self.query_one(EngineFields).chosen(), partner=partner)
         tutor = mode == "tutor"
-        if value("kind") == "word":
+        if self._kind == "word":
             return Chat(
                 WordGoal(value("target"), mode == "elicit"), settings, value("opener") or None
             )
-        if value("kind") == "lesson":
+        if self._kind == "lesson":
             return Chat(read_lesson(typed_path(value("lesson"))), settings, show_answers=tutor)
         passage = read_passage(typed_path(value("passage")))
         history = read_history(typed_path(value("history"))) if value("history") else ()
@@ -169,9 +181,13 @@ class StartScreen(Page):
             self.app.open(Replay(session, show_answers=example))
 
     def action_resume(self) -> None:
+        from pcqpr_tui.screens.filing import resume
+
         if entry := self.query_one("#recent", SessionList).selected:
             with self.app.reporting():
                 resume(self.app, read_session(entry.path))
 
     def action_browse(self) -> None:
+        from pcqpr_tui.screens.browser import BrowserScreen
+
         self.app.push_screen(BrowserScreen())

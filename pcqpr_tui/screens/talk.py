@@ -11,19 +11,19 @@ from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.content import Content
 from textual.timer import Timer
 from textual.widget import Widget
-from textual.widgets import Footer
 
 from pcqpr.goals import Conclusion
+from pcqpr.scene import Scene
 from pcqpr.settings import Settings
 from pcqpr.text.words import find
 from pcqpr_tui.learner import Veil
-from pcqpr_tui.scene import Scene
 from pcqpr_tui.screens.filing import ask_to_save_lesson
 from pcqpr_tui.screens.page import Page
 from pcqpr_tui.screens.recap import RecapScreen
 from pcqpr_tui.widgets.chat_log import ChatLog, Voices
 from pcqpr_tui.widgets.goal_bar import GoalBar, spending
 from pcqpr_tui.widgets.job_bar import JobBar
+from pcqpr_tui.widgets.keys import Keys
 from pcqpr_tui.widgets.passage import Passage
 from pcqpr_tui.widgets.plan_panel import PlanPanel, plan_in_brief
 from pcqpr_tui.widgets.text import Text, plain
@@ -88,7 +88,7 @@ class TalkScreen(Page):
         yield JobBar()
         yield HorizontalGroup(Text(id="status"), Text(id="spending"), id="footing")
         yield self.controls()
-        yield Footer()
+        yield Keys()
 
     def on_mount(self) -> None:
         self.redraw()
@@ -96,6 +96,7 @@ class TalkScreen(Page):
 
     @work
     async def _load_dictionary(self) -> None:
+        await self.drawn()
         await asyncio.to_thread(find, "talks", "")
         self._marked = True
         self.redraw()
@@ -109,7 +110,7 @@ class TalkScreen(Page):
 
     def redraw(self) -> None:
         self._due = None
-        if not self.is_running or not self.query(Footer):
+        if not self.is_running or not self.query(Keys):
             return  # the screen is closing
         scene, veil = self.scene, Veil(self.scene, self._learner)
         self.query_one(GoalBar).draw(scene.transcript, self.settings.max_turns, veil.down)

@@ -9,8 +9,8 @@ from textual.content import Content
 
 from pcqpr.events import Finished, GoalChanged, NoteAdded, Said, Speaker
 from pcqpr.goals import WordGoal
+from pcqpr.scene import Entry
 from pcqpr.text.words import find
-from pcqpr_tui.scene import Entry
 from pcqpr_tui.widgets.text import SPEAKER_STYLES, SUBGOAL, TARGET, Text, counted, plain
 
 _PAGE = 20

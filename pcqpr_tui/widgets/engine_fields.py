@@ -13,7 +13,7 @@ from pcqpr.errors import InputError
 from pcqpr.planners import CONCLUSION_PLANNERS, WORD_PLANNERS
 from pcqpr.results import shareable
 from pcqpr.settings import DEFAULT_MODEL, Settings
-from pcqpr_tui.widgets.fields import Choice, Field, Options, Row
+from pcqpr_tui.widgets.fields import Choice, Field, Options, Row, Section
 from pcqpr_tui.widgets.text import plain
 
 _ABOUT = {
@@ -50,22 +50,28 @@ class EngineFields(VerticalGroup):
         super().__init__()
         self._settings = settings
         self._words = words
-        self._given = _source(settings.model)
+        self._given = self._source = _source(settings.model)
         # A password in the address stays off the screen.
         self._server = (shareable(settings).api_base if self._given == "other" else None) or ""
 
     def compose(self) -> ComposeResult:
         given = self._settings
-        other = self._given == "other"
         planners = self._planners()
         planner = given.planner if given.planner in (name for _, name in planners) else "auto"
         yield Row("Planner", Choice(planners, planner, id="planner"))
         yield Row("Model", Choice(_SOURCES, self._given, id="source"))
-        first = _listed(given.model) if self._given == "ollama" else (plain("Asking Ollama…"), "")
-        yield Row("Name", Choice([first], first[1], id="installed"), "ollama")
-        hint = "openai/gpt-4o-mini, local/FOLDER, …"
-        yield Row("Name", Field(given.model if other else "", hint, id="model"), "other")
-        yield Row("Server", Field(self._server, "Only for a server of your own", id="url"), "other")
+        yield Section("ollama", self._ollama_rows, self._source)
+        yield Section("other", self._other_rows, self._source)
+
+    def _ollama_rows(self) -> ComposeResult:
+        model = self._settings.model
+        first = _listed(model) if self._given == "ollama" else (plain("Asking Ollama…"), "")
+        yield Row("Name", Choice([first], first[1], id="installed"))
+
+    def _other_rows(self) -> ComposeResult:
+        model = self._settings.model if self._given == "other" else ""
+        yield Row("Name", Field(model, "openai/gpt-4o-mini, local/FOLDER, …", id="model"))
+        yield Row("Server", Field(self._server, "Only for a server of your own", id="url"))
 
     def plan_for(self, *, words: bool) -> None:
         self._words = words
@@ -80,14 +86,13 @@ class EngineFields(VerticalGroup):
         select.refill(options or [(plain("No models found"), "")])
 
     def chosen(self) -> Settings:
-        source = self.query_one("#source", Choice).value
         model, api_base = DEFAULT_MODEL, None
-        if source == "other":
+        if self._source == "other":
             model = self.query_one("#model", Field).value.strip()
             api_base = self.query_one("#url", Field).value.strip() or None
             if api_base == self._server:
                 api_base = self._settings.api_base
-        elif source == "ollama":
+        elif self._source == "ollama":
             model, api_base = str(self.query_one("#installed", Choice).value), self._ollama_address
             if not model:
                 raise InputError("choose one of Ollama's models, or another model")
@@ -106,8 +111,9 @@ class EngineFields(VerticalGroup):
         return [(plain(n) + plain(f"  {_ABOUT.get(n, '')}", "dim"), n) for n in names]
 
     @on(Select.Changed, "#source")
-    def _show_rows(self, event: Select.Changed) -> None:
-        for source in ("ollama", "other"):
-            self.query(f".{source}").set(display=event.value == source)
-        if event.value == "ollama":
+    async def _show_rows(self, event: Select.Changed) -> None:
+        for section in self.query(Section):
+            await section.follow(str(event.value))
+        self._source = str(event.value)
+        if self._source == "ollama":
             self.post_message(self.OllamaChosen(self, self._ollama_address))

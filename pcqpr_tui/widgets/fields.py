@@ -1,66 +1,20 @@
 """Places to type. Their cursors do not blink, so an idle app runs no timer."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from textual import events
-from textual.containers import HorizontalGroup
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup, VerticalGroup
 from textual.content import Content
-from textual.message import Message
 from textual.suggester import Suggester
 from textual.widget import Widget
-from textual.widgets import Input, Label, Select, TextArea
+from textual.widgets import Input, Label, Select
 
 from pcqpr.errors import InputError
 from pcqpr_tui.printable import printable
 
 Options = Sequence[tuple[str | Content, str]]
-
-
-class Composer(TextArea):
-    """Enter sends. Pasted lines stay one message."""
-
-    DEFAULT_CSS = """
-    Composer {
-        height: auto;
-        max-height: 8;
-        margin: 0 1;
-        background: transparent;
-        border: round $border-blurred;
-        &:focus { border: round $primary; }
-        &:ansi { border: round $border-blurred; &:focus { border: round $primary; } }
-    }
-    """
-
-    @dataclass
-    class Sent(Message):
-        text: str
-
-    def __init__(self) -> None:
-        super().__init__(highlight_cursor_line=False, placeholder="Enter sends, Ctrl+J adds a line")
-        self.cursor_blink = False
-
-    def on_key(self, event: events.Key) -> None:
-        # Not bindings: those could overtake letters that are still on their way here.
-        if event.key == "enter":
-            self.post_message(self.Sent(self.text))
-            self.clear()
-        elif event.key in ("ctrl+j", "shift+enter"):
-            self.replace("\n", *self.selection, maintain_selection_offset=False)
-        else:
-            return
-        event.stop()
-        event.prevent_default()
-
-    def _on_paste(self, event: events.Paste) -> None:  # type: ignore[override]
-        # Terminals paste a line break as a carriage return.
-        event.text = printable("\n".join(event.text.splitlines()))
-
-    def put_back(self, text: str) -> None:
-        """Put a message before whatever has been typed since."""
-        self.text = "\n".join(filter(None, (printable(text), self.text)))
-        self.move_cursor(self.document.end)
 
 
 class Field(Input):
@@ -127,5 +81,22 @@ class Row(HorizontalGroup):
     }
     """
 
-    def __init__(self, label: str, field: Widget, classes: str | None = None) -> None:
-        super().__init__(Label(label), field, classes=classes)
+    def __init__(self, label: str, field: Widget) -> None:
+        super().__init__(Label(label), field)
+
+
+class Section(VerticalGroup):
+    """Rows that depend on a choice. They are slow to mount, so that waits until they are shown."""
+
+    def __init__(self, name: str, rows: Callable[[], ComposeResult], chosen: str) -> None:
+        super().__init__(name=name)
+        self._rows = rows
+        self.display = name == chosen
+
+    def compose(self) -> ComposeResult:
+        return self._rows() if self.display else ()
+
+    async def follow(self, chosen: str) -> None:
+        self.display = self.name == chosen
+        if self.display and not self.children:
+            await self.mount_all(self._rows())

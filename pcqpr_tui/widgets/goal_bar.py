@@ -70,6 +70,9 @@ class GoalBar(HorizontalGroup):
             left = plain("✓ arrived", "bold $success")
         else:
             left = plain("no turns left", "$warning")
+        if hidden and isinstance(talk.goal, Conclusion):
+            # An answer's closeness would tell a learner who has guessed the concluding one.
+            lines = [line for line in lines if line.speaker == "guide"]
         near = f" {lines[-1].closeness:.0%} near · " if lines and not talk.achieved else " "
         self.query_one("#goal", Text).show(goal_text(talk.goal, hidden))
         self.query_one("#nearness", Text).show(sparkline(lines[-10:]) + plain(near, "dim") + left)

@@ -13,9 +13,9 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from pcqpr.events import Score
+from pcqpr.scene import Node, Search, by_ucb
 from pcqpr.text.words import one_line
 from pcqpr_tui.learner import Veil
-from pcqpr_tui.scene import Node, Search, by_ucb
 from pcqpr_tui.widgets.text import hanging, plain, stacked
 
 _COLUMNS = "{:>6}{:>8}{:>9}{:>7}".format
@@ -107,8 +107,7 @@ class NodeList(OptionList):
 
 
 def _mark(search: Search, node: Node) -> Content:
-    chosen = search.chosen is not None and search.chosen.id == node.move.id
-    return plain("✓ ", "bold $success") if chosen else plain("· ", "dim")
+    return plain("✓ ", "bold $success") if search.chose(node) else plain("· ", "dim")
 
 
 class CandidateList(NodeList):
@@ -126,7 +125,7 @@ class CandidateList(NodeList):
         for node in by_ucb(search.candidates):
             score = node.score
             text = move_text(node, veil)
-            if search.chosen and search.chosen.id == score.id:
+            if search.chosen and search.chose(node):
                 text = text.stylize("bold") + plain("  your choice" * search.chosen.by_user, "dim")
             numbers = _COLUMNS(
                 *map(_number, (score.ucb, score.reward, score.exploration)), score.visits

@@ -7,9 +7,9 @@ from textual.content import Content
 from textual.widgets import OptionList, Tab, Tabs
 
 from pcqpr.events import ReflectionWritten
+from pcqpr.scene import Scene
 from pcqpr.text.words import one_line
 from pcqpr_tui.learner import Veil
-from pcqpr_tui.scene import Scene
 from pcqpr_tui.widgets.chain import chain_in_full, chain_words
 from pcqpr_tui.widgets.node_lists import CandidateList, TreeList, move_text
 from pcqpr_tui.widgets.text import SPEAKER_STYLES, Text, counted, hanging, plain, stacked

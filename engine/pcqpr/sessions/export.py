@@ -7,8 +7,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from pcqpr.errors import InputError, PcqprError
+from pcqpr.events import Said
 from pcqpr.goals import Conclusion
-from pcqpr.sessions.outline import Step, describe, describe_goal, outline
+from pcqpr.scene import Search
+from pcqpr.sessions.outline import describe, describe_goal, outline
 from pcqpr.sessions.page import byline, page
 from pcqpr.sessions.reader import Session
 from pcqpr.tables import Table
@@ -27,7 +29,7 @@ def export(session: Session, out: Path) -> None:
     if out.exists() and session.path.exists() and out.samefile(session.path):
         raise InputError(f"{out} is the session itself; choose another name")
     # Whoever prints the file should get no escape sequences from it.
-    text = _CONTROL.sub("\ufffd", write(session))
+    text = _CONTROL.sub("\ufffd", write(session).replace("\r\n", "\n"))
     try:
         out.write_text(text, encoding="utf-8")
     except OSError as error:
@@ -45,12 +47,12 @@ def markdown(session: Session) -> str:
             f"**Q:** {_literal(p.question)}  \n**A:** {_literal(p.answer)}" for p in goal.history
         ]
         blocks.append("## Conversation")
-    for item in outline(session.events):
-        if isinstance(item, Step):
-            verdict = f" *({item.line.verdict})*" if item.line.verdict else ""
-            blocks.append(f"**{item.line.speaker.title()}:** {_literal(item.line.text)}{verdict}")
+    for event in (entry.event for entry in outline(session)):
+        if isinstance(event, Said):
+            verdict = f" *({event.verdict})*" if event.verdict else ""
+            blocks.append(f"**{event.speaker.title()}:** {_literal(event.text)}{verdict}")
         else:
-            blocks.append(f"*{_literal(describe(item))}*")
+            blocks.append(f"*{_literal(describe(event))}*")
     return "\n\n".join(blocks) + "\n"
 
 
@@ -62,28 +64,27 @@ def _literal(text: str) -> str:
 
 def as_json(session: Session) -> str:
     """The result row, and each utterance with its search."""
-    steps = [_step(item) for item in outline(session.events) if isinstance(item, Step)]
+    steps = [_step(e.event, e.search) for e in outline(session) if isinstance(e.event, Said)]
     more = {"created": session.created.isoformat(), "notes": session.transcript().notes}
     return json.dumps(session.result() | more | {"steps": steps}, indent=2) + "\n"
 
 
-def _step(step: Step) -> Table:
-    search = step.search
-    return asdict(step.line) | {
+def _step(line: Said, search: Search) -> Table:
+    return asdict(line) | {
         "planner": search.planner and search.planner.planner,
         "chain": search.chain and search.chain.words,
-        "reflections": search.reflections,
+        "reflections": [reflection.text for reflection in search.reflections],
         "candidates": [
             {
-                "text": candidate.text,
-                "subgoal": candidate.subgoal,
-                "answer": candidate.answer,
-                "visits": score.visits if score else 0,
-                "reward": score and score.reward,
-                "ucb": score and score.ucb,
-                "chosen": search.chosen is not None and search.chosen.id == candidate.id,
+                "text": node.move.text,
+                "subgoal": node.move.subgoal,
+                "answer": node.move.answer,
+                "visits": node.score.visits,
+                "reward": node.score.reward if node.score.visits else None,
+                "ucb": node.score.ucb if node.score.visits else None,
+                "chosen": search.chose(node),
             }
-            for candidate, score in search.ranked()
+            for node in search.ranked()
         ],
     }
 

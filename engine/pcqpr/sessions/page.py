@@ -4,9 +4,10 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from pcqpr.events import CandidateProposed, Score
+from pcqpr.events import Said
 from pcqpr.goals import Conclusion
-from pcqpr.sessions.outline import Search, Step, describe, describe_goal, outline
+from pcqpr.scene import Entry, Node, Search
+from pcqpr.sessions.outline import describe, describe_goal, outline
 from pcqpr.sessions.reader import Session
 
 
@@ -17,10 +18,7 @@ def byline(session: Session) -> str:
 
 def page(session: Session) -> str:
     parts = [_lesson(session.goal)] if isinstance(session.goal, Conclusion) else []
-    parts += [
-        _step(item) if isinstance(item, Step) else _tag("p", describe(item), "remark")
-        for item in outline(session.events)
-    ]
+    parts += map(_entry, outline(session))
     template = Template(files("pcqpr.sessions").joinpath("page.html").read_text("utf-8"))
     title = describe_goal(session.goal)
     return template.substitute(
@@ -40,12 +38,14 @@ def _lesson(goal: Conclusion) -> str:
     return f"<details open><summary>Passage</summary>{passage}{earlier}{answer}</details>"
 
 
-def _step(step: Step) -> str:
-    line = step.line
+def _entry(entry: Entry) -> str:
+    line = entry.event
+    if not isinstance(line, Said):
+        return _tag("p", describe(line), "remark")
     labels = [line.speaker.title(), line.subgoal and f"subgoal: {line.subgoal}", line.verdict]
     heading = _tag("h2", " · ".join(filter(None, labels)))
     text = _tag("p", line.text, "text")
-    return f'<section class="{line.speaker}">{heading}{text}{_search(step.search)}</section>'
+    return f'<section class="{line.speaker}">{heading}{text}{_search(entry.search)}</section>'
 
 
 def _search(search: Search) -> str:
@@ -58,20 +58,20 @@ def _search(search: Search) -> str:
     if search.chain:
         parts.append(_tag("p", " → ".join(search.chain.words), "aside"))
     heads = "".join(_tag("th", name) for name in ("", "Candidate", "Visits", "Reward", "UCB"))
-    rows = "".join(_row(search, candidate, score) for candidate, score in search.ranked())
+    rows = "".join(_row(node, search.chose(node)) for node in search.ranked())
     parts.append(f"<table><tr>{heads}</tr>{rows}</table>")
-    parts += [_tag("p", f"Reflection: {text}", "aside text") for text in search.reflections]
+    parts += [_tag("p", f"Reflection: {each.text}", "aside text") for each in search.reflections]
     return f"<details open>{''.join(parts)}</details>"
 
 
-def _row(search: Search, candidate: CandidateProposed, score: Score | None) -> str:
-    chosen = search.chosen is not None and search.chosen.id == candidate.id
+def _row(node: Node, chosen: bool) -> str:
+    candidate, score = node.move, node.score
     aim = candidate.answer or candidate.subgoal
     text = _tag("span", candidate.text, "text") + (
         _tag("span", f" → {aim}", "aside") if aim else ""
     )
     numbers = ["0", "", ""]
-    if score:
+    if score.visits:
         bar = f'<meter value="{score.reward:.2f}"></meter>'
         numbers = [str(score.visits), f"{bar} {score.reward:.2f}", f"{score.ucb:.2f}"]
     cells = "".join(f"<td>{cell}</td>" for cell in ["✓" if chosen else "", text, *numbers])

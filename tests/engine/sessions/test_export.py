@@ -65,6 +65,22 @@ def test_a_swapped_line_keeps_its_candidates_and_an_undone_one_is_gone(exported)
     assert "Reached" not in exported("talk.md", events)
 
 
+def test_only_a_line_that_was_searched_for_has_candidates(exported):
+    events = [
+        *move("Lunch?"),
+        Said("partner", "Yes."),
+        *move("Soup?"),
+        Undone(2),
+        Said("guide", "Hm."),
+    ]
+    steps = json.loads(exported("talk.json", events))["steps"]
+    assert [len(step["candidates"]) for step in steps] == [2, 0, 0]
+
+
+def test_a_windows_line_break_is_a_line_break(exported):
+    assert "one\ntwo" in exported("talk.html", [Said("partner", "one\r\ntwo")])
+
+
 @pytest.mark.parametrize("name", ["talk.md", "talk.html"])
 def test_text_stays_text(exported, name):
     def rendered(text):

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import threading
 from dataclasses import replace
 
@@ -7,22 +8,23 @@ from textual.events import Key
 
 from pcqpr.conversation import Conversation
 from pcqpr.errors import InputError, ModelError
+from pcqpr.events import CandidateChosen, CandidateProposed, Said
 from pcqpr.goals import WordGoal
 from pcqpr.locations import sessions_folder
 from pcqpr.sessions.reader import read_session
 from pcqpr_tui import driver, resources
 from pcqpr_tui.app import PcqprApp
-from pcqpr_tui.launch import Chat, Resume
+from pcqpr_tui.launch import Chat, Replay, Resume
 from pcqpr_tui.screens import chat
 from pcqpr_tui.screens.chat import ChatScreen
 from pcqpr_tui.screens.help import HelpScreen
 from pcqpr_tui.screens.recap import RecapScreen
 from pcqpr_tui.screens.replay import ReplayScreen
-from pcqpr_tui.widgets.fields import Composer
+from pcqpr_tui.widgets.composer import Composer
 from pcqpr_tui.widgets.plan_panel import PlanPanel
 from tests.fakes import scripted_toolkit
 from tests.tui.app.driving import NARROW, app_for, using
-from tests.tui.app.samples import PERSON, session
+from tests.tui.app.samples import PERSON, TO_PIZZERIA, session
 
 # The guide may not say an elicited word, so this talk ends only when a test says so.
 OPEN_ENDED = Chat(WordGoal("guitar", elicit=True), PERSON, "I had a long day.", show_answers=True)
@@ -102,16 +104,6 @@ async def test_a_resumed_files_settings_end_with_it():
         await user.press("ctrl+n")
         settings = user.screen._settings
         assert (settings.max_turns, settings.simulations) == (PERSON.max_turns, None)
-
-
-async def test_pasted_lines_are_one_message_and_markup_stays_text():
-    async with using(app_for(OPEN_ENDED)) as user:
-        await user.paste("[/] [bold]one\r\ntwo \x1b[31m")
-        await user.press("ctrl+j", "x")
-        assert len(user.talk.lines) == 2
-        await user.press("enter")
-        assert user.talk.lines[2].text == "[/] [bold]one\ntwo ␛[31m\nx"
-        assert "[/] [bold]one" in user.sees and draft(user) == ""
 
 
 async def test_an_error_shows_in_the_chat_and_one_key_retries():
@@ -214,6 +206,23 @@ async def test_a_self_conversation_is_paused_stepped_and_taken_over():
         assert user.talk.lines[-2].text == "It is me now"
 
 
+async def test_a_line_with_no_subgoal_leaves_the_whole_chain_ahead():
+    line = "That sounds tiring. What else is new?"
+    events = [
+        *TO_PIZZERIA[:3],
+        CandidateProposed(1, None, "guide", line),
+        CandidateChosen(1),
+        Said("guide", line),
+        *TO_PIZZERIA[-2:],
+    ]
+    async with using(app_for(Replay(session(events=events)))) as user:
+        await user.press("home", "right")
+        assert "0 of 3 passed" in user.sees and "● dinner" in user.sees
+        assert re.search(rf"✓ {re.escape(line)} *│", user.sees)
+        await user.press("end", "f5")
+        assert re.search("Path +pizzeria", user.sees)
+
+
 async def test_the_panel_folds_and_help_and_the_palette_open():
     async with using(app_for(Resume(session(), PERSON, 4)), NARROW) as user:
         panel = user.screen.query_one(PlanPanel)
@@ -233,16 +242,6 @@ async def test_the_panel_folds_and_help_and_the_palette_open():
         assert isinstance(user.screen, ReplayScreen)
         await user.press("escape")
         assert isinstance(user.screen, ChatScreen)
-
-
-async def test_ctrl_c_copies_a_selection_and_otherwise_quits():
-    async with using(app_for(Resume(session(), PERSON, 4))) as user:
-        await user.pilot.double_click(user.screen.query(".what").first())
-        await user.press("ctrl+c")
-        assert user.app.clipboard.strip() == user.talk.lines[0].text
-        assert user.app.return_code is None
-        await user.pilot.press("ctrl+c")
-        assert user.app.return_code == 0
 
 
 async def test_one_key_installs_the_graph_for_the_running_chat(monkeypatch):

@@ -1,9 +1,9 @@
 from pcqpr.events import Said
 from pcqpr.goals import Conclusion, WordGoal
 from pcqpr.lessons import read_lesson
+from pcqpr.scene import Scene
 from pcqpr_tui.launch import PickConclusion, Replay
 from pcqpr_tui.learner import BLANK, Veil, outcomes
-from pcqpr_tui.scene import Scene
 from pcqpr_tui.screens.recap import RecapScreen
 from pcqpr_tui.widgets.passage import Passage
 from tests.tui.app.driving import NARROW, app_for, using
@@ -37,6 +37,16 @@ def test_evidence_shows_only_once_its_question_is_answered_right():
     assert shown(OPEN_QUESTION) == shown(OPEN_QUESTION + 2) == [span_of("Mara Quill")]
     assert shown(OPEN_QUESTION + 3)[-1] == span_of("a storm")
     assert span_of("six mirrors") in shown(len(TO_COMPASS))
+
+
+async def test_nothing_on_screen_says_that_a_guess_is_the_concluding_answer():
+    async def after(closeness):
+        guess = Said("partner", "A compass", verdict="wrong", closeness=closeness)
+        async with using(app_for(Replay(session(LESSON, [TO_COMPASS[0], guess])))) as user:
+            await user.press("end")
+            return user.sees
+
+    assert await after(0.1) == await after(0.9)
 
 
 def test_an_elicited_word_is_covered_in_any_form():

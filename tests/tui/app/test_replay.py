@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from pcqpr.events import CandidateChosen, GoalChanged, Said, Undone
 from pcqpr.goals import WordGoal
 from pcqpr.locations import sessions_folder
+from pcqpr.scene import Scene
 from pcqpr.sessions.reader import read_session
 from pcqpr_tui.app import PcqprApp
 from pcqpr_tui.launch import Replay
 from pcqpr_tui.playhead import Playhead
-from pcqpr_tui.scene import Scene
 from pcqpr_tui.widgets.chat_log import Line
 from pcqpr_tui.widgets.fields import Choice, Field
 from pcqpr_tui.widgets.timeline import Timeline

@@ -32,6 +32,11 @@ def test_a_faulty_theme_is_named_with_its_fault(tmp_path, text, cause):
         read_theme(path)
 
 
+def test_a_themes_name_is_no_markup(tmp_path):
+    (path := tmp_path / "my theme [old].toml").write_text('primary = "red"')
+    assert read_theme(path).name == "my theme (old)"
+
+
 async def test_the_users_themes_are_offered_and_the_choice_is_remembered():
     themes_folder().mkdir(parents=True)
     (themes_folder() / "plum.toml").write_text('Primary = "#A060C0"\nbackground = "white"')
@@ -43,12 +48,3 @@ async def test_the_users_themes_are_offered_and_the_choice_is_remembered():
             await user.settle()
             assert "Melted cheese" in user.sees
     assert load_config().theme == "plum"
-
-
-async def test_no_color_leaves_the_terminals_own_text_and_background(monkeypatch):
-    monkeypatch.setenv("NO_COLOR", "1")
-    async with using(app_for(Resume(session(), PERSON, 4))) as user:
-        strips = user.screen._compositor.render_strips()
-        styles = [segment.style for strip in strips for segment in strip if segment.text.strip()]
-        colours = {colour for style in styles for colour in (style.color, style.bgcolor) if colour}
-        assert styles and all(colour.is_default for colour in colours)

@@ -1,6 +1,6 @@
 from typer.testing import CliRunner
 
-from pcqpr_tui.cli import app
+from pcqpr_tui.cli.commands import app
 from tests.engine.graph.dumps import DUMP
 
 

@@ -1,4 +1,7 @@
-"""All that a screen shows of a conversation, as it follows from the events, live or replayed."""
+"""A conversation with the search behind each line, as it follows from the events.
+
+Screens and exports are both drawn from it.
+"""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -49,8 +52,11 @@ class Search:
     position: int = 0
     """How many lines came before the move."""
     planner: PlannerChosen | None = None
+    chain: ChainChosen | None = None
     nodes: dict[int, Node] = field(default_factory=dict)
     candidates: list[Node] = field(default_factory=list)
+    """The nodes that compete to be the move."""
+    reflections: list[ReflectionWritten] = field(default_factory=list)
     chosen: CandidateChosen | None = None
 
     @property
@@ -60,8 +66,19 @@ class Search:
             return self.nodes[self.chosen.id]
         return max(self.candidates, key=lambda node: node.score.reward, default=None)
 
-    def apply(self, event: CandidateProposed | ScoresChanged | CandidateChosen) -> None:
+    def chose(self, node: Node) -> bool:
+        return self.chosen is not None and self.chosen.id == node.move.id
+
+    def ranked(self) -> list[Node]:
+        """The candidates, with the best reward first and those never visited last."""
+        return sorted(self.candidates, key=lambda node: (not node.score.visits, -node.score.reward))
+
+    def apply(self, event: Event) -> None:
         match event:
+            case ChainChosen():
+                self.chain = event
+            case ReflectionWritten():
+                self.reflections.append(event)
             case CandidateProposed() if event.id not in self.nodes:
                 node = Node(event, Score(event.id, 0, 0.0, math.inf))
                 if event.parent is None:
@@ -86,6 +103,8 @@ class Entry:
     """The one in force at the time."""
     lines: int
     """How many there were, this one included."""
+    search: Search = field(default_factory=Search, compare=False)
+    """What led to a line. It is empty where nothing was planned."""
 
 
 class Scene:
@@ -94,9 +113,8 @@ class Scene:
         self.entries: list[Entry] = []
         self.drafts: dict[int, str] = {}
         self.reflections: list[ReflectionWritten] = []
-        # Earlier searches and chains are kept, to come back when lines are undone.
-        self._searches = [Search()]
-        self._chains: dict[int, ChainChosen] = {}
+        self._searches = [Search()]  # earlier ones come back when lines are undone
+        self._thinking = False  # whether the next line comes from the last of them
         for event in events:
             self.apply(event)
 
@@ -115,7 +133,7 @@ class Scene:
 
     @property
     def chain(self) -> ChainChosen | None:
-        return next(reversed(self._chains.values()), None)
+        return next((search.chain for search in reversed(self._searches) if search.chain), None)
 
     def apply(self, event: Event) -> None:
         self.transcript.apply(event)
@@ -126,20 +144,22 @@ class Scene:
             case PlannerChosen():
                 self.drafts.clear()
                 self._searches.append(Search(said, event))
-            case CandidateProposed() | ScoresChanged() | CandidateChosen():
-                self.search.apply(event)
-            case ChainChosen():
-                self._chains[said] = event
             case ReflectionWritten():
                 self.reflections.append(event)
+            case Said():
+                self.drafts.clear()
+                behind = self.search if self._thinking else Search()
+                self.entries.append(Entry(event, self.goal, said, behind))
+            case Finished() | NoteAdded():
+                self.entries.append(Entry(event, self.goal, said))
+            case GoalChanged():
+                self.entries.append(Entry(event, self.goal, said))
+                self._searches = [Search(said)]
             case Undone(keep):
                 self._take_back(keep)
-            case _:
-                self.entries.append(Entry(event, self.goal, said))
-                if isinstance(event, Said):
-                    self.drafts.clear()
-                elif isinstance(event, GoalChanged):
-                    self._searches, self._chains = [Search(said)], {}
+        self.search.apply(event)
+        if isinstance(event, PlannerChosen | CandidateChosen | Said | Undone):
+            self._thinking = isinstance(event, PlannerChosen | CandidateChosen)
 
     def _take_back(self, keep: int) -> None:
         self.drafts.clear()
@@ -149,6 +169,5 @@ class Scene:
             if entry.lines <= keep or isinstance(entry.event, NoteAdded)
         ]
         self._searches = [s for s in self._searches if s.position <= keep] or [Search()]
-        self._chains = {at: chain for at, chain in self._chains.items() if at <= keep}
         if self.search.position == keep:
             self.search.chosen = None

@@ -1,0 +1,45 @@
+"""What a live conversation is doing just now, in words."""
+
+from textual.content import Content
+
+from pcqpr.events import Speaker
+from pcqpr.scene import Scene
+from pcqpr_tui.driver import Driver
+from pcqpr_tui.learner import Veil
+from pcqpr_tui.widgets.chat_log import Voices
+from pcqpr_tui.widgets.text import KEY, plain
+
+
+def status(driver: Driver, scene: Scene, *, offer_graph: bool) -> Content:
+    if driver.busy:
+        doing = "Thinking…" if driver.conversation else "Getting ready…"
+        pausing = driver.paused and not driver.with_person
+        return plain(f"● {doing}", "$primary") + plain(" then pausing" * pausing, "dim")
+    if driver.error:
+        return plain("✗ Failed", "$error")
+    if driver.with_person and driver.stalled:
+        return Content.assemble(("Stopped · ", "dim"), ("^r", KEY), (" goes on", "dim"))
+    if scene.transcript.finished:
+        return Content.assemble(("f5", KEY), (" shows the recap", "dim"))
+    if not driver.with_person:
+        return plain("‖ Paused", "dim")
+    if offer_graph:
+        return Content.assemble(("^g", KEY), (" installs ConceptNet, for better chains", "dim"))
+    return plain("Your turn", "dim")
+
+
+def coming(driver: Driver, scene: Scene, voices: Voices, veil: Veil) -> tuple[Content, Content]:
+    """The label and text of the line in the making, or of what went wrong with it."""
+    if driver.error:
+        retry = Content.assemble("\n", ("Ctrl+R", KEY), (" tries again", "dim"))
+        kept = plain(driver.unsaid and f"\nKept: {driver.unsaid}", "dim")
+        return plain("✗ Error", "bold $error"), plain(str(driver.error), "$error") + kept + retry
+    if driver.unsaid:
+        return voices.name("partner"), plain(driver.unsaid)
+    if not (driver.busy and driver.conversation):
+        return Content(), Content()
+    lines = scene.transcript.lines
+    speaker: Speaker = "partner" if lines and lines[-1].speaker == "guide" else "guide"
+    leader = scene.search.leader if scene.undecided else None
+    text = leader.move.text if leader else next(iter(scene.drafts.values()), "")
+    return voices.name(speaker), plain(f"{'' if veil.down else text}▍", "dim italic")
