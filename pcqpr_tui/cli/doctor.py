@@ -119,7 +119,6 @@ def _graph() -> str:
 
 def _sessions() -> str:
     entries = list_sessions()
-    damaged = sum(entry.error is not None for entry in entries)
-    return f"{len(entries)} saved" + f", {damaged} unreadable; see `pcqpr sessions list`" * bool(
-        damaged
-    )
+    if damaged := sum(entry.error is not None for entry in entries):
+        return f"{len(entries)} saved, {damaged} unreadable; see `pcqpr sessions list`"
+    return f"{len(entries)} saved"

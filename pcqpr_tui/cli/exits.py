@@ -59,8 +59,8 @@ def run_to_exit(run: Callable[[], int]) -> NoReturn:
         _exit_within_grace(received[0])
         signal.raise_signal(signal.SIGINT)
 
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    for number in signal.Signals:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits SIG_IGN
+    for number in signal.Signals:  # Windows has no SIGHUP, and nohup asks for it to be ignored
         if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -28,6 +28,6 @@ def install(
     with progress_bars() as report:
         graph = installer.install(source, report)
     size = f"{graph.term_count:,} terms and {graph.edge_count:,} links"
-    typer.echo(f"Installed {printable(graph.name)}: {size}.")
+    print(f"Installed {printable(graph.name)}: {size}.")
     if not graph.custom:
-        typer.echo(installer.CREDIT)
+        print(installer.CREDIT)

@@ -1,12 +1,12 @@
 """`pcqpr graph paths`."""
 
-import json
 from typing import Annotated
 
 from typer import Argument, Option
 
 from pcqpr.goals import WordGoal, checked
 from pcqpr_tui.cli import options
+from pcqpr_tui.cli.plain import print_json
 from pcqpr_tui.cli.progress import progress_bars
 from pcqpr_tui.printable import printable
 
@@ -41,7 +41,7 @@ def paths(
             }
             for c, score in best
         ]
-        print(json.dumps(rows))
+        print_json(rows)
         return
     print(printable(f"Chains from {routes.direct.source}:"))
     for chain, score in best:

@@ -23,11 +23,12 @@ HEAVY = {
     "torch",
 }
 SCRIPTED_PLAN = """
-import sys
+import signal, sys
 from pcqpr_tui import cli
 from pcqpr_tui.cli import planning
 from tests.fakes import scripted_toolkit
 
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may be running under nohup
 tools = scripted_toolkit()
 if sys.argv.pop() == "stalled":
     tools.model.gate.clear()
@@ -94,7 +95,7 @@ def test_a_console_without_emoji_still_gets_the_transcript(tmp_path):
 
 
 @posix
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_ends_a_plan_quietly_with_the_session_saved(planning, tmp_path, name):
     process = planning("stalled")
     process.send_signal(signal.Signals[name])
