@@ -1,6 +1,6 @@
-"""How self-play scales: concurrency against a slow server, and memory over a long run.
+"""How self-play scales: concurrency against a slow server, and time and memory over a long run.
 
-    python -m benchmarks.selfplay [--cases 200] [--alone 10] [--long 10000]
+    python -m benchmarks.selfplay [--cases 200] [--alone 10] [--usual 100] [--long 10000]
 
 Run it from the repository's root, since it takes its server and scripted model from tests/.
 """
@@ -52,6 +52,24 @@ def concurrency(folder, options):
     )
 
 
+def ten_times_longer(folder, options):
+    """From reading the file to the last row. The model is scripted, so all of it is overhead."""
+    tools = scripted_toolkit(ScriptedModel(remember=False))
+
+    def seconds_a_case(count):
+        cases = folder / f"{count}.tsv"
+        cases.write_text("".join(f"{opener}\t{target}\n" for opener, target in made_up(count)))
+        began = time.process_time()
+        with tempfile.TemporaryDirectory() as scratch:
+            pcqpr.selfplay(cases, Path(scratch, "out.jsonl"), tools=tools, planner=options.planner)
+        return (time.process_time() - began) / count
+
+    seconds_a_case(len(WORDS))  # imports, and the dictionary of inflections
+    usual, long = seconds_a_case(options.usual), seconds_a_case(10 * options.usual)
+    print(f"A 10x longer case file: time for each case within 1.5x: {long / usual:.2f}x")
+    print(f"  {1e3 * usual:.1f} ms of CPU among {options.usual:,} cases, then {1e3 * long:.1f} ms")
+
+
 def memory(folder, options):
     sizes = {}
 
@@ -73,6 +91,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--cases", type=int, default=200, help="against the server; 0 for none")
     parser.add_argument("--alone", type=int, default=10, help="of those, timed one at a time")
+    parser.add_argument("--usual", type=int, default=100, help="beside ten times that; 0 for none")
     parser.add_argument("--long", type=int, default=10_000, help="scripted cases; 0 for none")
     parser.add_argument("--delay", type=float, default=1.0, help="seconds a call")
     parser.add_argument("--jobs", type=int)
@@ -80,6 +99,8 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["PCQPR_HOME"] = folder
+        if options.usual:
+            ten_times_longer(Path(folder), options)
         if options.long:
             memory(Path(folder), options)
         if options.cases:

@@ -42,9 +42,10 @@ def run_progress() -> Iterator[tuple[Report, Callable[[Tally], None]]]:
         redirect_stdout=False,
     )
     began = logged = 0.0
+    told = False
 
     def show(tally: Tally) -> None:
-        nonlocal began, logged
+        nonlocal began, logged, told
         now = time.monotonic()
         if not bar.tasks:
             began = logged = now
@@ -52,6 +53,9 @@ def run_progress() -> Iterator[tuple[Report, Callable[[Tally], None]]]:
             stack.close()
             if sys.stderr.isatty():
                 stack.enter_context(bar)
+        if tally.failed and not told and tally.done < tally.total:
+            told = True  # a wrong key or address should not take the whole run to learn of
+            tell(f"A case failed: {tally.last_error}")
         line = f"{tally.done:,}/{tally.total:,}, {standing(tally)}"
         if run := tally.done - tally.resumed:
             left = (now - began) / run * (tally.total - tally.done)

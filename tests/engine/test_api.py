@@ -7,6 +7,7 @@ import pcqpr
 from pcqpr import toolkit
 from pcqpr.events import Said
 from pcqpr.experiments.running import toolkits
+from tests.engine.experiments.samples import word_row, write
 from tests.fakes import ScriptedModel, scripted_toolkit
 
 
@@ -78,3 +79,9 @@ def test_every_export_exists_and_none_is_imported_early():
     assert all(getattr(pcqpr, name) for name in pcqpr.__all__)
     check = "import sys, pcqpr; sys.exit(any(m.startswith('pcqpr.') for m in sys.modules))"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_a_wrong_judge_is_refused_before_scoring(tmp_path):
+    results = write(tmp_path / "results.jsonl", word_row("cat", "Hi", "A cat"))
+    with pytest.raises(pcqpr.InputError, match="absent"):
+        pcqpr.score(results, judge=f"local/{tmp_path / 'absent'}", judges=object())

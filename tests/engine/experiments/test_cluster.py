@@ -17,11 +17,22 @@ distributed = pytest.importorskip("distributed")
 CASES = [(f"how was day {n}?", "pizza") for n in range(8)]
 
 
+def loopback_scheduler():
+    return distributed.Scheduler(host="127.0.0.1", port=0, dashboard_address="127.0.0.1:0")
+
+
+@asynccontextmanager
+async def one_worker():
+    async with (
+        loopback_scheduler() as scheduler,
+        distributed.Worker(scheduler.address, host="127.0.0.1", dashboard_address="127.0.0.1:0"),
+    ):
+        yield scheduler
+
+
 @asynccontextmanager
 async def two_workers(folder):
-    async with distributed.Scheduler(
-        host="127.0.0.1", port=0, dashboard_address="127.0.0.1:0"
-    ) as s:
+    async with loopback_scheduler() as s:
         command = [sys.executable, "-m", "distributed.cli.dask_worker", s.address, "--no-nanny"]
         command += ["--nthreads=1", "--no-dashboard", "--host=127.0.0.1"]
         env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])}
@@ -72,11 +83,35 @@ async def test_a_worker_killed_in_the_middle_of_a_case_loses_nothing(tmp_path):
     assert len(list((tmp_path / "kept").glob("*.toml"))) == 8
 
 
-async def test_a_scheduler_that_is_down_is_named(tmp_path, monkeypatch):
+@pytest.mark.parametrize("listens", [False, True])
+async def test_a_port_that_is_shut_or_silent_is_named(tmp_path, monkeypatch, listens):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
+        if listens:
+            deaf.listen()
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         with pytest.raises(PcqprError, match=f"no Dask scheduler answers at {address}"):
             await pcqpr.selfplay_async(CASES, tmp_path / "out.jsonl", cluster=address)
     assert not (tmp_path / "out.jsonl").exists()
+
+
+async def test_a_scheduler_that_goes_away_is_named_and_rows_are_kept(tmp_path):
+    out, closing = tmp_path / "out.jsonl", []
+    async with one_worker() as scheduler:
+
+        def close(tally):
+            if tally.done and not closing:
+                closing.append(asyncio.create_task(scheduler.close()))
+
+        how = {"cluster": scheduler.address, "jobs": 1, "on_progress": close}
+        with pytest.raises(PcqprError, match="went away"):
+            await pcqpr.selfplay_async(CASES * 50, out, tools=scripted_toolkit(), **how)
+    assert json.loads(out.read_text().splitlines()[0])["achieved"]
+
+
+async def test_a_cluster_with_another_version_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "__version__", "99")
+    async with one_worker() as scheduler:
+        with pytest.raises(PcqprError, match=f"needs pcqpr 99, and has {pcqpr.__version__}"):
+            await pcqpr.selfplay_async(CASES, tmp_path / "out.jsonl", cluster=scheduler.address)

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+import threading
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 import pcqpr
 from pcqpr.errors import InputError, ModelError, PcqprError
 from pcqpr.events import Usage
-from pcqpr.experiments.cases import Case
+from pcqpr.experiments.cases import Case, read_cases
 from pcqpr.experiments.running import lanes
 from pcqpr.experiments.running.lanes import processes_for, worker_lanes
 from pcqpr.experiments.running.player import Player
@@ -120,6 +121,32 @@ async def test_a_failure_is_recorded_counted_and_tried_again(out, monkeypatch):
     monkeypatch.setattr(OneCall, "fails_on", "")
     assert (await run(out, planner=OneCall)).resumed == 4
     assert [row["achieved"] for row in rows_in(out)] == [True] * 6
+
+
+async def test_no_key_reaches_a_row_or_a_session(out, monkeypatch):
+    monkeypatch.setenv("MY_API_KEY", "sk-hidden-1234")
+    model, address = ScriptedModel(), "http://me:hidden@127.0.0.1/v1?key=hidden"
+    how = {"planner": OneCall, "api_base": address, "sessions": out.parent}
+    await run(out, model=model, limit=1, **how)
+    model.error = RuntimeError("401 for /chat?key=sk-hidden-1234")
+    await run(out, model=model, limit=2, **how)
+    assert rows_in(out)[1]["error"] == "RuntimeError: 401 for /chat?key=***"
+    (session,) = out.parent.glob("*.toml")
+    assert "hidden" not in out.read_text() + session.read_text()
+
+
+async def test_any_text_stays_text_and_a_row_gives_its_case_back(out):
+    opener, reply = "<b>[/] [SEP] \x1b[2J 猫 🙂", "A cat\u2028[SEP]<|im_end|>\x85\n{"
+
+    class Says:
+        async def plan(self, turn):
+            return pcqpr.Move(turn.speaker, reply)
+
+    await run(out, [(opener, "cat")], planner=Says)
+    (row,) = rows_in(out)
+    assert row["utterances"] == [opener, reply] and row["conversation_plan"].count("[SEP]") == 1
+    assert read_cases(out)[0] == [Case.word(opener, "cat")]
+    assert (await pcqpr.score_async(out, quick=True))[0]["turns"] == 1
 
 
 async def test_files_joined_end_to_end_keep_one_finished_row_a_case(out, tmp_path, monkeypatch):
@@ -283,3 +310,12 @@ async def test_a_worker_process_plans_as_this_one_does_and_its_death_is_told():
             await lane(cases[1])
     here, _ = await player.play(cases[0], player.tools)
     assert plans([there]) == plans([here])
+
+
+async def test_a_planner_that_cannot_be_pickled_is_named():
+    class Locked:
+        lock = threading.Lock()
+
+    async with worker_lanes(Player(Settings(), Locked), 1, 1) as (lane,):
+        with pytest.raises(InputError, match="jobs=1"):
+            await lane(Case.word(*CASES[0]))

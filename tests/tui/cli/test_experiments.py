@@ -28,6 +28,24 @@ def add_then_stall(ledger, row):
 Ledger.add, toolkit.load_toolkit = add_then_stall, lambda *_, **__: tools
 cli.main()
 """
+WORKER_STALLS = """
+import asyncio, os
+from dataclasses import replace
+from pcqpr.experiments.running import lanes, run
+from pcqpr_tui import cli
+from tests.fakes import scripted_toolkit
+
+class Stalls:
+    async def plan(self, turn):
+        print(os.getpid(), flush=True)
+        await asyncio.Event().wait()
+
+def one_worker(player, *_):
+    return lanes.worker_lanes(replace(player, planner=Stalls, tools=scripted_toolkit()), 1, 1)
+
+run.lanes_here = one_worker
+cli.main()
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -73,12 +91,14 @@ def test_bad_options_are_refused_before_anything_is_loaded(extra, capsys):
 def test_a_run_in_which_every_case_fails_is_a_failure(tools, capsys):
     tools.model.error = RuntimeError("broken")
     assert run(SELFPLAY.split()) == 1
-    assert "every case failed: RuntimeError: broken" in capsys.readouterr().err
+    first, _, last = capsys.readouterr().err.splitlines()
+    assert first == "A case failed: RuntimeError: broken"
+    assert "every case failed: RuntimeError: broken" in last
     assert len(rows()) == 4
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGHUP", 129), ("SIGKILL", -9)])
 def test_the_same_command_goes_on_after_a_signal(name, status, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]))
     command = [sys.executable, "-c", STALLS_AFTER_TWO, *SELFPLAY.split(), "--jobs=1"]
@@ -89,6 +109,18 @@ def test_the_same_command_goes_on_after_a_signal(name, status, monkeypatch):
     before = rows()
     assert run(SELFPLAY.split()) == 0
     assert rows()[:2] == before and len({row["id"] for row in rows()}) == len(rows()) == 4
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize(("name", "status"), [("SIGTERM", 143), ("SIGKILL", -9)])
+def test_a_signal_leaves_no_worker_behind(name, status, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]))
+    command = [sys.executable, "-c", WORKER_STALLS, *SELFPLAY.split()]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert int(process.stdout.readline()) != process.pid
+        process.send_signal(getattr(signal, name))
+        assert process.wait(60) == status
+        process.communicate(timeout=60)  # the pipes stay open while any child lives
 
 
 def test_the_table_compares_files_and_keeps_text_as_text(capsys):

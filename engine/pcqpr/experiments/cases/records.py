@@ -16,7 +16,8 @@ def case_of(record: Row) -> Case:
         goal = Conclusion(record["passage"], final, pairs_from(record.get("history") or ()))
         return Case.conclusion(goal, pairs_from(record.get("reference") or ()), record.get("id"))
     if "conversation_plan" in record:
-        return Case.word(utterances_of(record)[0], record["target_word"])
+        lines = record.get("utterances") or utterances_of(record)  # the first keep a "[SEP]" whole
+        return Case.word(lines[0], record["target_word"])
     if not (columns := columns_of(list(record))):
         raise InputError("expected 'opener' and 'target', or 'passage', 'question' and 'answer'")
     opener, target = (list(record.values())[index] for index in columns)

@@ -1,11 +1,12 @@
-"""Running the engine from code that does not await."""
+"""Between code that blocks and code that awaits, with Ctrl+C working both ways."""
 
 import asyncio
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from pcqpr.loops import background_loop
+from pcqpr.progress import Report
 
 T = TypeVar("T")
 
@@ -33,3 +34,24 @@ def blocking(work: Coroutine[Any, Any, T]) -> T:
             tidied.wait()
         raise
     return future.result()
+
+
+async def abandonable(job: Callable[[Report], T], report: Report) -> T:
+    """Run a long job on a thread. If the caller is cancelled, it ends at its next report."""
+    cancelled, returned = threading.Event(), threading.Event()
+
+    def watched(step: str, done: float, total: float | None) -> None:
+        if cancelled.is_set() and not returned.is_set():
+            raise asyncio.CancelledError
+        report(step, done, total)
+
+    def run() -> T:
+        result = job(watched)
+        returned.set()  # what was loaded may be kept, and report again
+        return result
+
+    try:
+        return await asyncio.to_thread(run)
+    except asyncio.CancelledError:
+        cancelled.set()
+        raise

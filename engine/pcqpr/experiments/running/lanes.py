@@ -7,11 +7,13 @@ import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
+from pickle import PicklingError
 
 import loky
 import psutil
+from loky.process_executor import TerminatedWorkerError
 
-from pcqpr.errors import PcqprError
+from pcqpr.errors import InputError, PcqprError
 from pcqpr.experiments.cases import Case
 from pcqpr.experiments.running.player import Played, Player
 from pcqpr.progress import Report
@@ -36,9 +38,7 @@ async def lanes_here(
     if own or not player.settings.local:
         # Nothing is known about how many calls at once a model of one's own can take.
         jobs = jobs or (1 if own else REMOTE_JOBS)
-        # Many cases keep the cores busy, and the embedder's threads would only wait for each other.
-        embedder_only = not (player.settings.partner_model or "").startswith("local/")
-        tools = await player.load(cases[0], 1 if jobs > 1 and embedder_only else None, report)
+        tools = await player.load(cases[0], 1 if jobs > 1 and player.only_embeds else None, report)
         yield [partial(player.play, tools=tools)] * jobs
         return
     cores = loky.cpu_count()
@@ -62,6 +62,8 @@ async def worker_lanes(player: Player, count: int, threads: int) -> AsyncIterato
         return
     # Unlike the standard pool, loky's needs no `__main__` guard and takes a notebook's classes.
     limits = {name: str(threads) for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")}
+    # By default loky takes a growth of 300 MB, as of a model's caches, for a leak, and restarts.
+    limits["LOKY_MAX_MEMORY_LEAK_SIZE"] = str(BYTES_A_PROCESS)
     pool = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),), env=limits)
 
     async def lane(case: Case) -> Played:
@@ -70,10 +72,14 @@ async def worker_lanes(player: Player, count: int, threads: int) -> AsyncIterato
             future = asyncio.wrap_future(pool.submit(player.play_elsewhere, case, threads))
             future.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
             played: Played = await asyncio.shield(future)
-        except loky.BrokenProcessPool:
+        except TerminatedWorkerError:
             raise PcqprError(
                 "a worker process died, perhaps for want of memory; run again with fewer --jobs"
             ) from None
+        except (PicklingError, loky.BrokenProcessPool) as error:
+            raise InputError(
+                "the planner cannot be sent to a worker process; run it with jobs=1"
+            ) from error
         return played
 
     try:

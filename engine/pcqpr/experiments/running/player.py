@@ -6,12 +6,13 @@ from pcqpr.conversation import Conversation
 from pcqpr.errors import PcqprError
 from pcqpr.events import Drafting, Emit, Event, Said, ignore
 from pcqpr.experiments.cases import Case
-from pcqpr.experiments.running.blocking import blocking
-from pcqpr.experiments.running.toolkits import abandonable, cached_toolkit, sole_use, unwatched
+from pcqpr.experiments.running.blocking import abandonable, blocking
+from pcqpr.experiments.running.toolkits import cached_toolkit, sole_use, unwatched
 from pcqpr.goals import WordGoal
 from pcqpr.models.base import Model
 from pcqpr.planners import PlannerFactory
 from pcqpr.progress import Report, quiet
+from pcqpr.redaction import redacted
 from pcqpr.results import Row, result_row
 from pcqpr.settings import Settings
 from pcqpr.text.words import one_line
@@ -29,6 +30,12 @@ class Player:
     tools: Toolkit | None = None
     """Each of these three stands in for what the settings name."""
     keep_events: bool = False
+
+    @property
+    def only_embeds(self) -> bool:
+        """If so, many cases at once keep the cores busy, and one thread does for the embedder."""
+        models = (self.settings.model, self.settings.partner_model or "")
+        return not any(name.startswith("local/") for name in models)
 
     async def load(self, case: Case, threads: int | None = None, report: Report = quiet) -> Toolkit:
         words = isinstance(case.goal, WordGoal)
@@ -66,15 +73,18 @@ class Player:
 
     def play_elsewhere(self, case: Case, threads: int) -> Played:
         """What a worker process runs. It loads the models for its first case, and keeps them."""
-        return blocking(self.play(case, blocking(self.load(case, threads))))
+        tools = blocking(self.load(case, 1 if self.only_embeds else threads))
+        return blocking(self.play(case, tools))
 
     def failed(self, case: Case, error: Exception, transcript: Transcript | None = None) -> Row:
         transcript = transcript or Transcript(case.goal)
         if case.opener and not transcript.lines:
             transcript.apply(Said("partner", case.opener))
         cause = str(error) if isinstance(error, PcqprError) else f"{type(error).__name__}: {error}"
+        # A planner or a model of one's own may quote a key in its errors.
+        cause = one_line(redacted(cause))[:500]
         row = self._labelled(case, result_row(transcript, self.settings_for(case)))
-        return row | {"achieved": False, "error": one_line(cause)[:500] or "failed"}
+        return row | {"achieved": False, "error": cause or "failed"}
 
     def _labelled(self, case: Case, row: Row) -> Row:
         if case.reference:

@@ -94,6 +94,8 @@ async def run_cases(cases: Sequence[Case], out: Path, player: Player, options: O
 
 def _chosen(cases: Sequence[Case], player: Player, options: Options) -> Sequence[Case]:
     chosen = cases[options.skip :][: options.limit]
+    if not cases:
+        raise InputError("there are no cases")
     if not chosen:
         raise InputError(f"there are {len(cases):,} cases, and {options.skip:,} are skipped")
     if player.planner is None:

@@ -3,9 +3,7 @@
 import asyncio
 import copy
 import threading
-from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from pcqpr import toolkit
@@ -15,7 +13,6 @@ from pcqpr.models.remote import RemoteModel
 from pcqpr.progress import Report
 from pcqpr.settings import Settings
 
-T = TypeVar("T")
 KEPT = 2
 _kept: dict[object, toolkit.Toolkit] = {}
 _loading = threading.Lock()
@@ -66,25 +63,3 @@ def sole_use(tools: toolkit.Toolkit) -> AbstractAsyncContextManager[None]:
     if isinstance(tools.model, Scorer) or isinstance(tools.partner_model, Scorer):
         return _turns.setdefault(asyncio.get_running_loop(), asyncio.Lock())
     return nullcontext()
-
-
-async def abandonable(job: Callable[[Report], T], report: Report) -> T:
-    """Run a long job on a thread. If the caller is cancelled, it ends at its next report."""
-    cancelled = threading.Event()
-
-    def watched(step: str, done: float, total: float | None) -> None:
-        if cancelled.is_set() and not returned.is_set():
-            raise asyncio.CancelledError
-        report(step, done, total)
-
-    def run() -> T:
-        result = job(watched)
-        returned.set()  # what was loaded may be kept, and report again
-        return result
-
-    returned = threading.Event()
-    try:
-        return await asyncio.to_thread(run)
-    except asyncio.CancelledError:
-        cancelled.set()
-        raise

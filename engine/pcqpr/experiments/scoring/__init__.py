@@ -5,7 +5,8 @@ from pathlib import Path
 from statistics import fmean
 
 from pcqpr.errors import InputError, PcqprError
-from pcqpr.experiments.running.toolkits import abandonable, name_of
+from pcqpr.experiments.running.blocking import abandonable
+from pcqpr.experiments.running.toolkits import name_of
 from pcqpr.experiments.scoring.conclusions import conclusion_metrics
 from pcqpr.experiments.scoring.judges import READER_MODEL, SIMILARITY_MODEL, Judges, ModelJudges
 from pcqpr.experiments.scoring.model_ratings import model_ratings
@@ -39,9 +40,11 @@ async def score_files(
         raise InputError("there is no results file to score")
     runs = [read_results(path) for path in paths]
     chosen = None if quick else judges or _JUDGES
+    # Loaded first, so that a wrong name or a missing key does not waste minutes of scoring.
+    rater = None if judge is None else await _named_model(judge, api_base, report)
     scores = await abandonable(lambda told: _measure(runs, chosen, told), report)
-    if judge is not None:
-        await _ask(judge, api_base, scores, report)
+    if rater:
+        await _ask(*rater, scores, report)
     for first, *others in by_kind(scores):
         for scored in others:
             scored.baseline = first
@@ -98,14 +101,15 @@ def _add_ratings(scored: Scores) -> None:
             scored.kappa[name] = fleiss_kappa(marks.values())
 
 
-async def _ask(
-    judge: str | Model, api_base: str | None, scores: Sequence[Scores], report: Report
-) -> None:
+async def _named_model(
+    judge: str | Model, api_base: str | None, report: Report
+) -> tuple[str, Model]:
     if isinstance(judge, str):
-        name = judge
-        model = await abandonable(lambda told: load_model(name, api_base, told), report)
-    else:
-        name, model = name_of(judge), judge
+        return judge, await abandonable(lambda told: load_model(judge, api_base, told), report)
+    return name_of(judge), judge
+
+
+async def _ask(name: str, model: Model, scores: Sequence[Scores], report: Report) -> None:
     plans = [plan for scored in scores for plan in scored.results.plans.values()]
     ratings = await model_ratings(plans, model, report)
     for scored in scores:

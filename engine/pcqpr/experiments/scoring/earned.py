@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pcqpr.experiments.cases.conversations import is_unknown, is_yes_or_no
 from pcqpr.experiments.scoring.judges import Judges
 from pcqpr.goals import Conclusion, Pair
+from pcqpr.planners.conclusions.rules import as_text
 from pcqpr.text.words import content_words, lemma, words_of
 
 SUPPORT_FROM = 0.1
@@ -19,7 +20,7 @@ STANDS_ALONE_FROM = 2
 
 
 def text_of(*pairs: Pair) -> str:
-    return " ".join(f"{pair.question} {pair.answer}" for pair in pairs)
+    return " ".join(map(as_text, pairs))
 
 
 def _terms(text: str) -> list[str]:
