@@ -1,14 +1,15 @@
 """The user's config.toml: defaults for the settings, and the theme."""
 
-import shutil
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import tomli
 
 from pcqpr.errors import InputError, PcqprError
 from pcqpr.locations import config_file
+from pcqpr.models.address import Address
+from pcqpr.planners import check_planner
+from pcqpr.replacing import replacing
 from pcqpr.settings import Settings
 from pcqpr.tables import blaming, build, check_keys
 from pcqpr.text.files import read_text
@@ -33,8 +34,14 @@ def load_config() -> Config:
         if any(key.lower().endswith(("key", "token")) for key in table):
             raise InputError("keys belong in the environment, as in OPENAI_API_KEY, not in a file")
         check_keys(table, KEYS)
-        theme = table.pop("theme", None)
-        return build(Config, {"settings": build(Settings, table), "theme": theme})
+        for key, value in table.items():
+            if isinstance(value, bool) and key != "think_ahead":  # it would pass for 1 or 0
+                raise InputError(f"{key} cannot be true or false")
+        settings = build(Settings, table)
+        check_planner(settings.planner)
+        if settings.api_base:
+            Address.parse(settings.api_base)
+        return build(Config, {"settings": settings, "theme": table.get("theme")})
 
 
 def remember_theme(name: str) -> None:
@@ -49,13 +56,8 @@ def remember_theme(name: str) -> None:
     document = tomlkit.parse(text)
     document["theme"] = name
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, path.name)
+        with replacing(path) as draft:
             draft.write_text(document.as_string(), encoding="utf-8")
-            if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path)
     except OSError as error:
         raise PcqprError(f"cannot save the theme in {path}: {error.strerror}") from None
 

@@ -3,13 +3,14 @@
 import re
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import tomli
 
 from pcqpr.errors import InputError, PcqprError
 from pcqpr.goals import MAX_PASSAGE_CHARS, Conclusion, Pair, checked
 from pcqpr.tables import Table, blaming, build, check_format, check_keys, dumps
-from pcqpr.text.files import read_text
+from pcqpr.text.files import as_typed, read_text
 from pcqpr.text.words import one_line
 
 LESSON_FORMAT = 1
@@ -17,9 +18,10 @@ MAX_PASSAGE_BYTES = 4 * MAX_PASSAGE_CHARS
 MAX_HISTORY_BYTES = 1_000_000
 MAX_LESSON_BYTES = 20_000_000
 
-# "Q:", and also "question 2:", "1. Q:", "- A:", "**Answer:**" and a spreadsheet's tab.
+# "Q:", and also "question 2:", "1. Q:", "- A:", "Q1.", "**Answer:**" and a spreadsheet's tab.
 _LABEL = re.compile(
-    r"(?:\d+[.)]|[-•*])?[\s*]*(?:(q)(?:uestion)?|(a)(?:nswer)?) ?\d*\** *[:：\t](?:\*\*)?",
+    r"(?:\d+[.)]|[-•*])?[\s*]*(?:(q)(?:uestion)?|(a)(?:nswer)?) ?\d*\** *"
+    r"(?:[:：\t]|[-–—.)](?=[\s*]))(?:\*\*)?",
     re.IGNORECASE,
 )
 
@@ -28,7 +30,7 @@ def _plain_text(path: Path, max_bytes: int) -> str:
     text = read_text(path, max_bytes=max_bytes)
     if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
         raise InputError(f"{path} is not plain text; save it as UTF-8 text")
-    return text.replace("\xa0", " ")  # text copied from the web, which a typed answer must match
+    return as_typed(text)
 
 
 def read_passage(path: Path) -> str:
@@ -53,7 +55,7 @@ def read_history(path: Path) -> tuple[Pair, ...]:
 def _entries(text: str) -> list[tuple[int, list[str]]]:
     """Each question or answer, as the number of its first line and its lines."""
     entries: list[tuple[int, list[str]]] = []
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         due = "A" if len(entries) % 2 else "Q"
         if label := _LABEL.match(line):
             if (label[1] or label[2]).upper() != due:
@@ -82,14 +84,28 @@ def conclusion_from(table: Table) -> Conclusion:
 def read_lesson(path: Path) -> Conclusion:
     text = read_text(path, max_bytes=MAX_LESSON_BYTES)
     with blaming(path):
-        table = tomli.loads(text)
+        table = tomli.loads(text, parse_float=str)
         check_format(table, LESSON_FORMAT)
         if "turn" in table:
             raise InputError("this is a session, not a lesson; replay or resume it")
         check_keys(table, ["format", "question", "answer", "passage", "history"])
-        if type(table.get("answer")) is int:  # a year or a count, typed without quotes
-            table["answer"] = str(table["answer"])
-        return conclusion_from(table)
+        lesson = conclusion_from(_tidied(table))
+        for number, pair in enumerate(lesson.history, 1):
+            checked(pair.question, f"history's question {number}")
+            checked(pair.answer, f"history's answer {number}")
+        return lesson
+
+
+def _tidied(value: Any) -> Any:
+    """A lesson's values as they would come from a passage and a history in files of their own."""
+    match value:
+        case dict():
+            return {key: _tidied(item) for key, item in value.items()}
+        case list():
+            return list(map(_tidied, value))
+        case str() | int() if not isinstance(value, bool):  # a year may be typed without quotes
+            return as_typed(str(value)).strip()
+    return value
 
 
 def write_lesson(path: Path, conclusion: Conclusion) -> None:

@@ -1,5 +1,6 @@
 """From TOML to checked dataclasses, with errors of one line."""
 
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
@@ -23,8 +24,13 @@ def blaming(where: Path | str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
-    except (tomli.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{where}: not valid TOML: {error}") from None
+    except tomli.TOMLDecodeError as error:
+        # A curly quote or a no-break space looks right in an editor.
+        found = error.doc[error.pos : error.pos + 1]
+        hidden = "" if found.isascii() else f": a {unicodedata.name(found, 'stray mark').lower()}"
+        raise InputError(f"{where}: not valid TOML: {error}{hidden}") from None
+    except RecursionError:
+        raise InputError(f"{where}: not valid TOML: it is nested too deeply") from None
 
 
 def check_keys(table: Mapping[str, Any], known: Collection[str]) -> None:

@@ -41,6 +41,13 @@ def _package(goal: Goal) -> str:
     return f"{__name__}.{'words' if isinstance(goal, WordGoal) else 'conclusions'}"
 
 
+def check_planner(name: str) -> None:
+    """Refuse a name that no kind of goal knows."""
+    known = WORD_PLANNERS | CONCLUSION_PLANNERS
+    if ":" not in name and name not in known:
+        raise unknown("planner", name, known)
+
+
 def planner_path(name: str, goal: Goal) -> str:
     """Where a planner's class is, or an error. `module:Class` names a planner of one's own."""
     if ":" in name:

@@ -15,6 +15,7 @@ from pcqpr.results import Row, result_row
 from pcqpr.sessions.format import FORMAT, event_from, goal_from, said_from
 from pcqpr.settings import Settings
 from pcqpr.tables import Table, blaming, build, check_format
+from pcqpr.text.files import reading
 from pcqpr.transcript import Transcript
 
 MAX_SESSION_BYTES = 200_000_000
@@ -78,14 +79,8 @@ def read_session(path: Path, *, skim: bool = False) -> Session:
 
 def _text(path: Path) -> str:
     """Unlike `read_text`, this keeps byte offsets and allows a last character cut in half."""
-    try:
-        if path.stat().st_size > MAX_SESSION_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_SESSION_BYTES / 1e6:g} MB")
+    with reading(path, MAX_SESSION_BYTES):
         return codecs.getincrementaldecoder("utf-8")().decode(path.read_bytes())
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is damaged or is not UTF-8 text") from None
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
 def _whole_blocks(text: str) -> tuple[Table, str]:

@@ -1,0 +1,18 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pcqpr.events import Said
+from pcqpr.goals import WordGoal
+from pcqpr.results import result_row
+from pcqpr.settings import Settings
+from pcqpr.transcript import Transcript
+
+pieces = st.sampled_from(["[SEP]", "[SE", "P]", "[", "]", "[sep]"]) | st.text(max_size=3)
+
+
+@given(st.lists(st.lists(pieces).map("".join), min_size=1))
+def test_a_plan_splits_into_its_utterances_whatever_they_hold(texts):
+    talk = Transcript.of(WordGoal("pizza"), [Said("guide", text) for text in texts])
+    row = result_row(talk, Settings())
+    assert row["utterances"] == texts
+    assert row["conversation_plan"].split("[SEP]") == [t.replace("[SEP]", "[sep]") for t in texts]
