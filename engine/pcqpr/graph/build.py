@@ -26,7 +26,7 @@ _STEP = "Indexing the graph"
 def build(links: Iterable[Link], name: str, custom: bool, report: Report) -> Tables:
     terms, relations, rows, weights = _numbered(links)
     if not terms:
-        raise InputError("the source links no two different English words")
+        raise InputError(f"{name} links no two different English words")
 
     report(_STEP, 0, 3)
     text, term_starts, places = _sorted_text(terms)

@@ -53,6 +53,8 @@ def _read(source: str, report: Report) -> storage.Tables:
         head = stream.peek()
         if is_dump(head):
             return build(read_dump(stream, source), CONCEPTNET, custom=False, report=report)
+    if not path.is_file():  # it is about to be read again, and a pipe has lost its start
+        raise InputError(f"{path} is not a file; only a ConceptNet dump can come through a pipe")
     if is_database(head):
         return build(read_database(path, report), CONCEPTNET, custom=False, report=report)
     return build(read_pairs(path), path.name, custom=True, report=report)

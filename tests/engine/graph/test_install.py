@@ -1,18 +1,22 @@
 import errno
 import gzip
+import io
 import os
 import sqlite3
 import sys
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from conceptnet_lite import db as lite
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pcqpr.errors import InputError, PcqprError
 from pcqpr.graph.index import Graph
 from pcqpr.graph.install import install
+from pcqpr.graph.sources.dump import read_dump
 from pcqpr.locations import graph_folder
 from tests.engine.graph.dumps import DUMP, LINKS, assertion, installed, links_of
 
@@ -122,6 +126,26 @@ def test_a_source_that_is_no_file_changes_nothing(tmp_path, previous):
     ):
         with pytest.raises(InputError, match=cause):
             install(str(source))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/fd")
+def test_pairs_from_a_pipe_are_refused_and_not_read_in_part(previous):
+    output, source = os.pipe()
+    with os.fdopen(source, "wb") as file:
+        file.write(b"bread,butter\n")
+    with os.fdopen(output, "rb"), pytest.raises(InputError, match="through a pipe"):
+        install(f"/dev/fd/{output}")
+
+
+@given(st.sampled_from([DUMP, PACKED]), st.data())
+def test_any_damage_to_a_dump_is_read_or_refused_but_never_a_crash(whole, data):
+    at = data.draw(st.integers(0, len(whole)))
+    damaged = (
+        whole[:at] + data.draw(st.binary(max_size=3)) + whole[at + data.draw(st.integers(0, 99)) :]
+    )
+    with suppress(InputError):
+        links = list(read_dump(io.BufferedReader(io.BytesIO(damaged)), "dump"))
+        assert len(links) <= DUMP.count(b"\n")
 
 
 def test_too_many_links_are_refused(tmp_path, previous, monkeypatch):

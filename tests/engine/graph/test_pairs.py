@@ -1,3 +1,5 @@
+import csv
+import io
 from contextlib import suppress
 
 import pytest
@@ -35,6 +37,8 @@ def test_pairs_become_a_custom_graph(tmp_path):
         "Week 3,,\n\nWord 1,Word 2,\ntea,cup,\nice cream,cone,\n",
         "Drinks, sweets and more\nsource,target\ntea,cup\nsource,target\nice cream,cone",
         "id,word,notes,related word\n1,tea,hot,cup\n2,ice cream,,cone",
+        "word,related\ntea,cup\nice cream,cone",
+        "tea\u200b,cup\n\ufeffice\xa0cream,cone",
         "# mine, all mine\n,tea,cup\n,ice cream,cone",
     ],
 )
@@ -46,12 +50,14 @@ def test_two_columns_as_people_save_them(read, text):
     ("text", "relation", "weight"),
     [
         ("tea,IsA,drink", "IsA", 1),
-        ("tea,drink,is a", "is a", 1),
+        ("tea,drink,is a", "IsA", 1),
+        ("tea,USED_FOR,drink", "UsedFor", 1),
         ("tea,/r/IsA,drink", "IsA", 1),
         ("word,relation,word\ntea,beats every,drink", "beats every", 1),
         ("tea,drink,2.5", "RelatedTo", 2.5),
         ("tea;drink;2,5", "RelatedTo", 2.5),
-        ("this,that,how much\ntea,drink,3", "RelatedTo", 3),
+        ("this,that,Link strength\ntea,drink,3", "RelatedTo", 3),
+        ("Pair,Pair,Link,Link\nfrom,to,type,score\ntea,drink,IsA,1.250", "IsA", 1.25),
         ("from,to,weight\ntea,drink,", "RelatedTo", 1),
         ("weight,head,tail,relation\n2,tea,drink,IsA", "IsA", 2),
     ],
@@ -71,6 +77,8 @@ def test_a_further_column_is_a_relation_or_a_weight(read, text, relation, weight
         ("tea,cup,pot,mug", "4 columns"),
         ("from,to\ntea,cup,pot", "line 2 has more columns"),
         ("tea,cup,1\ntea,pot,high\ntea,mug,2", "line 2: the weight .* not 'high'"),
+        ("tea,cup,n/a\ntea,pot,1\ntea,mug,2", "line 1: the weight .* not 'n/a'"),
+        ("tea;cup;2,5\ntea;pot;1.200", "line 2: '1.200' is unclear"),
         ("tea,cup,-1", "the weight must be"),
         ('tea,cup\n"pot,lid\nmug,handle', "line 3"),
         ("Well, this is a sentence that goes on for quite a while", "too long"),
@@ -91,3 +99,24 @@ def test_any_text_gives_sound_links_or_a_message(read, text):
         for start, relation, end, weight in read(text):
             assert start and relation and end and weight >= 0
             assert start == " ".join(start.lower().split())
+
+
+terms = st.sampled_from(
+    ["tea", "ice cream", "café", "茶", "o'clock", "rock, paper", 'a "pot"', "c++"]
+)
+
+
+@given(
+    st.lists(
+        st.tuples(terms, st.sampled_from(["IsA", "rhymes"]), terms, st.integers(0, 99)), min_size=1
+    ),
+    st.permutations(range(4)).filter(lambda order: order.index(0) < order.index(2)),
+    st.sampled_from(",;\t|"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_any_table_with_a_header_comes_back(read, links, order, separator, quoting):
+    table = io.StringIO()
+    csv.writer(table, delimiter=separator, quoting=quoting).writerows(
+        [row[column] for column in order] for row in [("From", "Relation", "To", "Weight"), *links]
+    )
+    assert read(table.getvalue()) == links

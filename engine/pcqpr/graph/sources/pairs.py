@@ -14,7 +14,7 @@ from pcqpr.errors import InputError
 from pcqpr.goals import MAX_TARGET_CHARS
 from pcqpr.graph.build import MAX_WEIGHT, UNSPECIFIC, Link
 from pcqpr.graph.sources.dump import term_of
-from pcqpr.text.files import read_text
+from pcqpr.text.files import as_typed, read_text
 from pcqpr.text.words import one_line, words_of
 
 MAX_BYTES = 20_000_000
@@ -35,11 +35,18 @@ _HEADINGS: dict[Role, re.Pattern[str]] = {
     "weight": re.compile(r"weight|score|strength|similarity|count"),
 }
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_RELATION = re.compile(
-    r"(/r/)?((is|has|not|part|used|made|related|similar|capable|at|causes)([ _]?(a|an|of|for|to)"
-    r"|[ _]?(location|property|context|subevent|prerequisite|desire))?|synonym|antonym|desires)",
-    re.IGNORECASE,
-)
+_CONCEPTNET_RELATIONS = """
+    RelatedTo FormOf IsA PartOf HasA UsedFor CapableOf AtLocation Causes HasSubevent
+    HasFirstSubevent HasLastSubevent HasPrerequisite HasProperty MotivatedByGoal ObstructedBy
+    Desires CreatedBy Synonym Antonym DistinctFrom DerivedFrom SymbolOf DefinedAs MannerOf
+    LocatedNear HasContext SimilarTo EtymologicallyRelatedTo EtymologicallyDerivedFrom CausesDesire
+    MadeOf ReceivesAction InstanceOf Entails NotDesires NotCapableOf NotHasProperty NotIsA
+""".split()
+_RELATIONS = {name.lower(): name for name in _CONCEPTNET_RELATIONS} | {
+    **dict.fromkeys(("is", "isan"), "IsA"),
+    **dict.fromkeys(("has", "hasan"), "HasA"),
+    "at": "AtLocation",
+}
 
 
 class Row(NamedTuple):
@@ -48,7 +55,7 @@ class Row(NamedTuple):
 
 
 def read_pairs(path: Path) -> Iterator[Link]:
-    text = read_text(path, max_bytes=MAX_BYTES)
+    text = as_typed(read_text(path, max_bytes=MAX_BYTES))
     try:
         separator = max(_SEPARATORS, key=lambda mark: _rows_that_fit(text, mark))
         rows = list(dropwhile(lambda row: len(_filled(row)) < 2, _rows(text, separator)))
@@ -57,6 +64,9 @@ def read_pairs(path: Path) -> Iterator[Link]:
     if not rows:
         raise InputError(f"{path} is neither a ConceptNet dump nor a table with two words to a row")
     roles, rows = _columns(rows, path)
+    for column, role in roles.items():
+        if role == "weight":
+            _check_decimal_marks(rows, column, path)
     for row in rows:
         yield _link(row, roles, f"{path}, line {row.line}")
 
@@ -67,6 +77,10 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
         row = Row(reader.line_num, [one_line(cell) for cell in cells])
         if any(row.cells) and not row.cells[0].startswith(("#", "sep=")):
             yield row
+
+
+def _cell(row: Row, column: int) -> str:
+    return row.cells[column] if column < len(row.cells) else ""
 
 
 def _filled(row: Row) -> list[str]:
@@ -87,7 +101,7 @@ def _header(row: Row) -> dict[int, Role] | None:
     """What each column holds, if this row says so."""
     roles: dict[int, Role] = {}
     for column, cell in enumerate(row.cells):
-        if _number(cell) is not None or _RELATION.fullmatch(cell):
+        if _number(cell) is not None or _known_relation(cell):
             return None
         heading = term_of(cell.replace("-", " "))
         named = [role for role, pattern in _HEADINGS.items() if pattern.fullmatch(heading)]
@@ -100,8 +114,8 @@ def _header(row: Row) -> dict[int, Role] | None:
 def _columns(rows: list[Row], path: Path) -> tuple[dict[int, Role], list[Row]]:
     """The role of each column, and the rows below any header."""
     for place, row in enumerate(rows[:_MAX_TITLE_ROWS]):
-        # Only titles may stand above a header: below "up,down", "start,end" is a pair.
-        if (roles := _header(row)) and all(map(_is_title, rows[:place])):
+        # Below "up,down", "start,end" is a pair. A wider table cannot do without a header.
+        if (roles := _header(row)) and (len(_filled(row)) > 3 or all(map(_is_title, rows[:place]))):
             # Files joined end to end repeat their header.
             return roles, [below for below in rows[place:] if below.cells != row.cells]
     used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
@@ -110,26 +124,30 @@ def _columns(rows: list[Row], path: Path) -> tuple[dict[int, Role], list[Row]]:
         raise InputError(f"{path} has {len(used)} columns; name the words in a header: word,word")
 
     def filled(column: int) -> list[str]:
-        return [cell for row in rows for cell in row.cells[column : column + 1] if cell]
+        return [cell for row in rows if (cell := _cell(row, column))]
 
     for column in reversed(used):
         cells = filled(column)
         if 2 * sum(_number(cell) is not None for cell in cells) >= len(cells):
             if len(used) == 2:
                 raise InputError(f"{path} has numbers in column {column + 1}, not words")
-            first = "".join(rows[0].cells[column : column + 1])
-            headed = bool(first) and _number(first) is None
+            headed = bool(_HEADINGS["weight"].search(_cell(rows[0], column).lower()))
             return roles | {column: "weight"}, rows[headed:]
     if len(used) == 2:
         return roles, rows
     for column in used:
         cells = filled(column)
-        if 2 * sum(bool(_RELATION.fullmatch(cell)) for cell in cells) >= len(cells):
+        if 2 * sum(bool(_known_relation(cell)) for cell in cells) >= len(cells):
             return roles | {column: "relation"}, rows
     raise InputError(
         f"{path} has three columns, and it is not clear which hold the words; "
         "add a header such as word,relation,word"
     )
+
+
+def _known_relation(cell: str) -> str | None:
+    """ConceptNet's name for it, however it is spelt: "IsA" for "is a", "IS_A" or "/r/IsA"."""
+    return _RELATIONS.get(re.sub(r"^/r/|[ _-]", "", cell.lower()))
 
 
 def _number(cell: str) -> float | None:
@@ -141,6 +159,17 @@ def _number(cell: str) -> float | None:
     return number if math.isfinite(number) else None
 
 
+def _check_decimal_marks(rows: list[Row], column: int, path: Path) -> None:
+    """Beside "2,5", the point of "1.200" may mark thousands."""
+    if any("," in _cell(row, column) for row in rows):
+        for row in rows:
+            if re.fullmatch(r"[1-9]\d*\.\d{3}", cell := _cell(row, column)):
+                raise InputError(
+                    f"{path}, line {row.line}: {cell!r} is unclear beside weights with commas; "
+                    "write them all without thousands marks"
+                )
+
+
 def _link(row: Row, roles: dict[int, Role], where: str) -> Link:
     cells = {column: cell for column, cell in enumerate(row.cells) if cell}
     if not cells.keys() <= roles.keys():
@@ -149,7 +178,8 @@ def _link(row: Row, roles: dict[int, Role], where: str) -> Link:
     if not all(map(words_of, words)):
         raise InputError(f"{where} needs two words")
     given = {roles[column]: cell for column, cell in cells.items()}
-    relation = given.get("relation", UNSPECIFIC).removeprefix("/r/")
+    written = given.get("relation", UNSPECIFIC)
+    relation = _known_relation(written) or written.removeprefix("/r/")
     for cell in (*words, relation):
         if _CONTROL.search(cell):
             raise InputError(f"{where}: {cell[:40]!r} holds a control character")
