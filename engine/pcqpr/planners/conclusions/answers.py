@@ -28,7 +28,7 @@ _OPPOSED = [
 _EVASIVE = re.compile(
     r"(?i)\b(do ?n['’]?t (know|remember|recall)|do not (know|remember)|no (idea|clue)|not sure"
     r"|idk|dunno|can['’]?t (remember|say|tell)|forg[eo]t|give up|tell me|hint)\b"
-    r"|^\W*(pass|skip|help|next|what|huh|um+|hm+|whatever)?\W*$"
+    r"|^\W*+(pass|skip|help|next|what|huh|um+|hm+|whatever)?\W*+$"
 )
 _YES = frozenset(["yes", "yeah", "yep", "true", "correct", "right", "sure"])
 _NO = frozenset(["no", "nope", "not", "never", "false"])

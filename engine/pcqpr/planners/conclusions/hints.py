@@ -2,27 +2,31 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import astuple
 
-from pcqpr.events import Said
-from pcqpr.goals import Conclusion
+from pcqpr.events import Said, Span
+from pcqpr.goals import Conclusion, Pair
 from pcqpr.planners.base import Move
 from pcqpr.planners.conclusions.answers import key_words, polarity, reveals
 from pcqpr.planners.conclusions.passage import passage_of
-from pcqpr.text.words import BLANK, blanked
+from pcqpr.text.words import BLANK, blanked, content_words
 
 FEEDBACK = {"right": "Right.", "wrong": "Not quite.", "unknown": "That's all right."}
 
 
+def in_context(goal: Conclusion, move: Move) -> str:
+    """A move's text. A concluding question such as "Where?" leans on a question that was never
+    asked here, so it comes after the sentence that it is about."""
+    elliptical = move.text == goal.final.question and not content_words(move.text)
+    if elliptical and move.evidence and polarity(move.answer) is None:
+        return f"{_quoted(goal, Pair(move.text, move.answer), move.evidence)} {move.text}"
+    return move.text
+
+
 def hint(goal: Conclusion, asked: Said, misses: int) -> Move:
     """The same question made easier: first its sentence with a gap, then the answer's shape too."""
-    passage = passage_of(goal.passage)
-    if asked.evidence:
-        sentence = passage.sentence_at(asked.evidence[0])
-    else:
-        sentence, _ = passage.support(asked.question, asked.answer)
-    clue = f'The passage says: "{_gapped(sentence.text, asked, goal)}"'
-    if misses > 1 and polarity(asked.answer) is None and len(asked.answer) > 2:
+    clue = _quoted(goal, Pair(asked.question, asked.answer), asked.evidence)
+    seen = misses > 1 or clue in asked.text
+    if seen and polarity(asked.answer) is None and len(asked.answer) > 2:
         words = asked.answer.split()
         clue += f" The answer has {len(words)} word{'s' * (len(words) > 1)}"
         clue += f' and starts with "{next((c for c in asked.answer if c.isalnum()), words[0][0])}".'
@@ -35,13 +39,22 @@ def hint(goal: Conclusion, asked: Said, misses: int) -> Move:
     )
 
 
-def _gapped(sentence: str, asked: Said, goal: Conclusion) -> str:
+def _quoted(goal: Conclusion, pair: Pair, evidence: Span | None) -> str:
+    passage = passage_of(goal.passage)
+    if evidence:
+        sentence = passage.sentence_at(evidence[0])
+    else:
+        sentence, _ = passage.support(pair.question, pair.answer)
+    return f'The passage says: "{_gapped(sentence.text, (pair, goal.final))}"'
+
+
+def _gapped(sentence: str, secrets: Sequence[Pair]) -> str:
     hidden: set[str] = set()
-    for question, answer in ((asked.question, asked.answer), astuple(goal.final)):
-        if polarity(answer) is None:
-            sentence = blanked(answer.strip(" .,;:。"), sentence)
-            if reveals(answer, question, sentence):
-                hidden |= key_words(answer)
+    for pair in secrets:
+        if polarity(pair.answer) is None:
+            sentence = blanked(pair.answer.strip(" .,;:。"), sentence)
+            if reveals(pair.answer, pair.question, sentence):
+                hidden |= key_words(pair.answer)
     sentence = re.sub(
         r"\w+(?:[,.]\d+|(?<=ty)-\w+)*",
         lambda w: BLANK if key_words(w[0]) & hidden else w[0],

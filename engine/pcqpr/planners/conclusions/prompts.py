@@ -46,7 +46,7 @@ def ask_for(
         "It must not hold its answer. Give only the question."
     )
     if banned:
-        prompt += f" Do not mention: {', '.join(banned)}."
+        prompt += f" Do not mention: {one_line(', '.join(banned))}."
     text = script.notes(advice) + script.field("Text", sentence) + script.field("Answer", answer)
     text += script.field("Question")
     return Request(_ask(prompt), text, primers.READING, 1, 0.15, 26, seed, banned=banned)

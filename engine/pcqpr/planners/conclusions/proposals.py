@@ -1,14 +1,13 @@
 """Suggesting conclusions for a bare passage."""
 
-import asyncio
 import random
 
 from pcqpr.errors import InputError
 from pcqpr.events import ignore
-from pcqpr.goals import MAX_PASSAGE_CHARS, Conclusion, Pair, checked
-from pcqpr.planners.base import Turn
-from pcqpr.planners.conclusions.passage import passage_of
+from pcqpr.goals import Conclusion, Pair
+from pcqpr.planners.base import Move, Turn
 from pcqpr.planners.conclusions.questions import Asker, pair_of, repeats
+from pcqpr.planners.conclusions.rules import load_passage
 from pcqpr.settings import Settings
 from pcqpr.toolkit import Toolkit
 
@@ -19,10 +18,9 @@ ASKED_SENTENCES = 6
 
 async def propose(passage: str, tools: Toolkit, seed: int = 1) -> list[Pair]:
     """A few pairs, best first, from sentences that are central and come late enough to lead to."""
-    checked(passage, "passage", MAX_PASSAGE_CHARS)
-    text = await asyncio.to_thread(passage_of, passage)
     open_goal = Conclusion(passage, Pair("?", "?"))
     turn = Turn(open_goal, [], 0, Settings(), tools, ignore, [], random.Random(seed))
+    text = await load_passage(turn)
     sentences = text.sentences[:: 1 + len(text.sentences) // SAMPLED_SENTENCES]
     vectors = await turn.embed([sentence.text for sentence in sentences])
     centrality = (vectors @ vectors.mean(axis=0)).tolist()
@@ -30,16 +28,15 @@ async def propose(passage: str, tools: Toolkit, seed: int = 1) -> list[Pair]:
     chosen = sorted(sentences, key=lambda sentence: -worth[sentence])[:ASKED_SENTENCES]
     moves = await Asker(turn, text).ask(chosen, [])
 
-    def merit(move_number: int) -> float:
-        move = moves[move_number]
-        return (
-            move.quality * worth.get(text.sentence_at(move.evidence[0]), 0) if move.evidence else 0
-        )
+    def merit(move: Move) -> float:
+        if not move.evidence:
+            return 0
+        return move.quality * worth.get(text.sentence_at(move.evidence[0]), 0)
 
     pairs: list[Pair] = []
-    for number in sorted(range(len(moves)), key=merit, reverse=True):
-        if not any(repeats(pair_of(moves[number]), other) for other in pairs):
-            pairs.append(pair_of(moves[number]))
+    for pair in map(pair_of, sorted(moves, key=merit, reverse=True)):
+        if not any(repeats(pair, other) for other in pairs):
+            pairs.append(pair)
     if not pairs:
         raise InputError(
             "the model found nothing to ask about this passage; give a question and an answer"

@@ -11,14 +11,14 @@ from pcqpr.planners.conclusions import answers, hints, prompts
 from pcqpr.planners.conclusions.passage import Passage, passage_of
 from pcqpr.planners.conclusions.questions import Asker
 from pcqpr.search.problem import PAPER_THRESHOLD
-from pcqpr.text.words import words_of
+from pcqpr.text.words import one_line, words_of
 
 PARAPHRASE = 0.85
 PARTNER_READS_CHARS = 900
 
 
 def as_text(pair: Pair) -> str:
-    return f"{pair.question} {pair.answer}"
+    return one_line(f"{pair.question} {pair.answer}")
 
 
 def exchanges(turn: Turn[Conclusion]) -> list[tuple[Said, Said]]:
@@ -105,8 +105,11 @@ def _closeness(cosine: float) -> float:
 
 async def _question(turn: Turn[Conclusion], move: Move) -> Said:
     question = move.question or move.text
-    alone = turn.settings.partner == "self"
-    text = f"{'' if alone else hints.feedback(turn.goal, turn.lines, question)} {move.text}".strip()
+    partner = turn.settings.partner
+    feedback = "" if partner == "self" else hints.feedback(turn.goal, turn.lines, question)
+    # A blind partner is there to be measured, so it gets no help before its first try.
+    text = move.text if partner == "blind" else hints.in_context(turn.goal, move)
+    text = f"{feedback} {text}".strip()
     asked, goal = await turn.embed([question, as_text(turn.goal.final)])
     closeness = _closeness(float(asked @ goal))
     return Said("guide", text, "", question, move.answer, move.evidence, closeness=closeness)
