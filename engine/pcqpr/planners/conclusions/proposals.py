@@ -23,7 +23,7 @@ async def propose(passage: str, tools: Toolkit, seed: int = 1) -> list[Pair]:
     text = await load_passage(turn)
     sentences = text.sentences[:: 1 + len(text.sentences) // SAMPLED_SENTENCES]
     vectors = await turn.embed([sentence.text for sentence in sentences])
-    centrality = (vectors @ vectors.mean(axis=0)).tolist()
+    centrality: list[float] = (vectors @ vectors.mean(axis=0)).tolist()
     worth = {s: centrality[i] + 0.4 * i / len(sentences) for i, s in enumerate(sentences)}
     chosen = sorted(sentences, key=lambda sentence: -worth[sentence])[:ASKED_SENTENCES]
     moves = await Asker(turn, text).ask(chosen, [])
