@@ -15,11 +15,6 @@ _SECONDS_TO_START = 1.0
 _SECONDS_TO_TIDY_UP = 1.0
 
 
-def _collect_again() -> None:
-    gc.freeze()  # what is there by now stays, and no key should wait while it is searched
-    gc.enable()
-
-
 def run_app(launch: Launch, loader: Loader = load_everything) -> int:
     """Run until the user quits, and give the exit status. Raises what keeps it from opening."""
     gc.disable()  # looking for garbage would take a fifth of the start
@@ -47,7 +42,7 @@ def run_app(launch: Launch, loader: Loader = load_everything) -> int:
         for ending in signal.Signals:
             if ending.name in ("SIGINT", "SIGTERM", "SIGHUP"):
                 signal.signal(ending, signalled)
-        loop.call_later(_SECONDS_TO_START, _collect_again)
+        loop.call_later(_SECONDS_TO_START, gc.enable)
         await app.run_async()
         return app.resources.wind_down(_SECONDS_TO_TIDY_UP)
 

@@ -1,5 +1,6 @@
 """The models and the graph, loaded once in the background and shared by every screen."""
 
+import gc
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -20,7 +21,12 @@ MODELS = ("model", "api_base", "embedding_model", "partner_model")
 
 
 def load_everything(settings: Settings, report: Report) -> Toolkit:
-    return load_toolkit(settings, report=report)
+    """What is loaded is set aside from the garbage collector, whose passes would delay keys."""
+    gc.unfreeze()  # so that an earlier model can go
+    tools = load_toolkit(settings, report=report)
+    gc.collect()
+    gc.freeze()
+    return tools
 
 
 def _install_graph(report: Report) -> "Graph":

@@ -9,7 +9,7 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from benchmarks.speed import chatting, launching, planning, runtime, scaling
+from benchmarks.speed import chatting, echoing, launching, planning, runtime, scaling
 from benchmarks.speed.bench import Bench
 from pcqpr.experiments.cases import read_cases
 from pcqpr.settings import Settings
@@ -21,6 +21,7 @@ ROWS = {
     "reply": chatting.enter_to_reply,
     "server": chatting.on_a_slow_server,
     "launch": launching.launches,
+    "echo": echoing.keys_and_rest,
     "memory": launching.peak_memory,
     "scaling": scaling.ten_times_longer,
     "runtime": runtime.beside_transformers,

@@ -76,6 +76,8 @@ class Row(HorizontalGroup):
     DEFAULT_CSS = """
     Row {
         & > Label { width: 11; color: $text-muted; }
+        /* Textual restyles the label only if the row has a rule of its own for the focus. */
+        &:focus-within { background: transparent; }
         &:focus-within > Label { color: $primary; text-style: bold; }
         & > Input { width: 1fr; }
     }

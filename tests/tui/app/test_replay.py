@@ -63,6 +63,7 @@ async def test_a_file_does_not_set_the_spending_of_a_branch_on_a_paid_model():
     async with using(app_for(Replay(theirs))) as user:
         await user.press("home", "right", "b")
         user.screen.query_one("#source", Choice).value = "other"
+        await user.drain()
         user.screen.query_one("#model", Field).value = "openai/paid"
         await user.press("enter")
         assert user.screen.settings == replace(PERSON, model="openai/paid", max_turns=5)

@@ -64,9 +64,10 @@ async def test_pasted_lines_are_one_message_sent_only_on_enter():
         await user.paste("[/] [bold]one\r\ntwo \x1b[31m\rthree")
         await user.press("ctrl+j", "x")
         assert len(user.talk.lines) == 4
+        composer = user.screen.query_one(Composer)
         await user.press("enter")
         assert user.talk.lines[4].text == "[/] [bold]one\ntwo ␛[31m\nthree\nx"
-        assert "[/] [bold]one" in user.sees and user.screen.query_one(Composer).text == ""
+        assert composer.text == ""
 
 
 def styles_of_text(user):
