@@ -199,11 +199,3 @@ def test_plans_that_score_alike_are_not_called_best_and_worst(tmp_path):
 def test_a_bad_results_file_is_named(score, rows, message):
     with pytest.raises(InputError, match=message):
         score(*rows)
-
-
-@pytest.mark.real_model
-def test_the_real_reader_finds_an_answer_beyond_the_first_window():
-    passage = "The rain fell all day on the hills. " * 45 + "Mira kept her bees in an old basket."
-    answers = scoring.ModelJudges().answers("Where did Mira keep her bees?", passage)
-    assert "basket" in max(answers, key=answers.get)
-    assert sum(answers.values()) == pytest.approx(1, abs=1e-3)

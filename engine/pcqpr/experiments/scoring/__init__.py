@@ -17,12 +17,13 @@ from pcqpr.experiments.scoring.scales import SCALES, scales_for
 from pcqpr.experiments.scoring.scores import Scores
 from pcqpr.experiments.scoring.statistics import fleiss_kappa
 from pcqpr.experiments.scoring.tables import by_kind
-from pcqpr.experiments.scoring.words import word_metrics
+from pcqpr.experiments.scoring.words import read_ahead, word_metrics
 from pcqpr.goals import WordGoal
 from pcqpr.models.base import Model
 from pcqpr.progress import Report, quiet
 from pcqpr.toolkit import load_model
 
+PLANS_AHEAD = 32
 _JUDGES = ModelJudges()
 
 
@@ -70,15 +71,17 @@ def _measure(runs: Sequence[Results], judges: Judges | None, report: Report) -> 
 
 
 def _automatic(run: Results, judges: Judges | None, report: Report) -> Scores:
-    scored = Scores(run, {})
-    for done, (case, plan) in enumerate(run.plans.items(), 1):
+    scored, plans = Scores(run, {}), list(run.plans.values())
+    for done, (case, plan) in enumerate(run.plans.items()):
+        report(f"Scoring {run.path.name}", done, len(plans))
+        if judges and done % PLANS_AHEAD == 0:
+            read_ahead(plans[done : done + PLANS_AHEAD], judges)
         if isinstance(plan.goal, WordGoal):
             values = word_metrics(plan, plan.goal, judges)
         else:
             values = conclusion_metrics(plan, plan.goal, judges)
         # A case that failed at once must not make a run look fast.
         scored.by_case[case] = values | ({} if plan.failed else plan.costs)
-        report(f"Scoring {run.path.name}", done, len(run.plans))
     if judges is _JUDGES:
         scored.judged_by["similarity"] = SIMILARITY_MODEL
         if not run.words:

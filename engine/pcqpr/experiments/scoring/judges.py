@@ -1,9 +1,14 @@
 """The models that judge plans. The search uses neither, so it cannot have learnt to please them."""
 
+import json
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
+import numpy as np
+
+from pcqpr.experiments.scoring.memo import remembered
 from pcqpr.progress import Report, quiet
 
 if TYPE_CHECKING:
@@ -25,17 +30,25 @@ class Judges(Protocol):
 
 
 class ModelJudges:
-    """Each model is loaded when it is first needed, and remembers what it has judged."""
+    """Each model is loaded when it is first given something that it has never judged."""
 
     def __init__(self, report: Report = quiet) -> None:
         self.report = report
 
     def similarities(self, text: str, others: Sequence[str]) -> list[float]:
-        vectors = self._embedder.embed([text, *others])
+        def embed(texts: list[str]) -> list[bytes]:
+            return [vector.tobytes() for vector in self._embedder.embed(texts)]
+
+        found = remembered(SIMILARITY_MODEL, [_whole(t) for t in (text, *others)], embed)
+        vectors = np.stack([np.frombuffer(vector, np.float32) for vector in found])
         return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
 
     def answers(self, question: str, passage: str) -> dict[str, float]:
-        return self._reader.answers(question, passage)
+        def read(_: list[str]) -> list[bytes]:
+            return [json.dumps(self._reader.answers(_whole(question), _whole(passage))).encode()]
+
+        (found,) = remembered(READER_MODEL, [json.dumps([question, passage])], read)
+        return dict(json.loads(found))
 
     @cached_property
     def _embedder(self) -> "Embedder":
@@ -45,7 +58,14 @@ class ModelJudges:
 
     @cached_property
     def _reader(self) -> "Reader":
+        # torch's threads spin as they wait, which triples its time on a machine that is busy.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         from pcqpr.experiments.scoring.reader import Reader
         from pcqpr.models.local.download import fetch
 
         return Reader(fetch(READER_MODEL, self.report))
+
+
+def _whole(text: str) -> str:
+    """Tokenizers refuse half an emoji, which JSON allows and a cut reply may end in."""
+    return text.encode(errors="replace").decode()

@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from functools import lru_cache
 from pathlib import Path
 
 import torch
@@ -36,13 +35,12 @@ class Reader:
         transformers.logging.disable_progress_bar()
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
         self._model = transformers.AutoModelForQuestionAnswering.from_pretrained(folder).eval()
-        self._spans = lru_cache(maxsize=5_000)(self._read)
 
     def answers(self, question: str, passage: str) -> dict[str, float]:
         """The likeliest spans, given that there is an answer. The model was trained on questions
         that stand alone, and its "no answer" would turn down most of those in a conversation."""
         question = question[-MAX_QUESTION_CHARS:]
-        spans = [s for part in windows_of(passage, question) for s in self._spans(question, part)]
+        spans = [s for part in windows_of(passage, question) for s in self._read(question, part)]
         chances = torch.tensor([margin for _, margin in spans]).softmax(0).tolist()
         answers: defaultdict[str, float] = defaultdict(float)
         for (text, _), chance in zip(spans, chances, strict=True):

@@ -66,6 +66,13 @@ def led_in(target: str, text: str, talk: Sequence[str], judges: Judges) -> bool:
     return connection(next(sentences, text), talk, judges) >= SENTENCE_BY_CHANCE
 
 
+def read_ahead(plans: Sequence[Plan], judges: Judges) -> None:
+    """The judge keeps what it has embedded, and is twice as fast on many lines at once."""
+    words = [(p, p.goal) for p in plans if isinstance(p.goal, WordGoal) and not p.failed]
+    if texts := [text for plan, goal in words for text in (goal.target, *plan.utterances)]:
+        judges.similarities(texts[0], texts)
+
+
 def word_metrics(plan: Plan, goal: WordGoal, judges: Judges | None) -> dict[str, float]:
     if plan.failed:
         return {"achievement": 0}
