@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import copy_context
 from typing import Generic, TypeVar
 
 from pcqpr.errors import PcqprError
@@ -35,6 +36,7 @@ class Job(Generic[T]):
         self.value: T | None = None
         self._changed = changed
         self._loop = asyncio.get_running_loop()
+        self._context = copy_context()  # Textual finds its app there
         self._ended = asyncio.Event()
         self._reported = 0.0
         self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
@@ -85,4 +87,4 @@ class Job(Generic[T]):
 
     def _post(self, callback: Callable[[], None]) -> None:
         with suppress(RuntimeError):  # the app has quit, and its loop is closed
-            self._loop.call_soon_threadsafe(callback)
+            self._loop.call_soon_threadsafe(callback, context=self._context)

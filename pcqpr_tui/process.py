@@ -37,7 +37,7 @@ def run_app(launch: Launch, loader: Loader = load_everything) -> int:
             deadline.daemon = True
             deadline.start()
             with suppress(RuntimeError):  # the app has ended already, and its loop is closed
-                loop.call_soon_threadsafe(end, 128 + number)
+                loop.call_soon_threadsafe(app.call_later, end, 128 + number)
 
         for ending in signal.Signals:
             if ending.name in ("SIGINT", "SIGTERM", "SIGHUP"):

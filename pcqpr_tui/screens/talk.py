@@ -9,7 +9,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.content import Content
-from textual.timer import Timer
 from textual.widget import Widget
 
 from pcqpr.goals import Conclusion
@@ -55,7 +54,7 @@ class TalkScreen(Page):
         self.settings = settings
         self._learner = settings.partner == "person" and not show_answers
         self._marked = False
-        self._due: Timer | None = None
+        self._due = False
 
     def controls(self) -> Widget:
         """What stands under the conversation."""
@@ -106,10 +105,13 @@ class TalkScreen(Page):
 
     def redraw_soon(self) -> None:
         """However many events come, the screen is drawn a few times a second, and never idly."""
-        self._due = self._due or self.set_timer(_SECONDS_BETWEEN_DRAWS, self.redraw)
+        if not self._due:
+            self._due = True
+            # Drafts come in the context of the model's thread, where a timer would find no app.
+            self.call_later(self.set_timer, _SECONDS_BETWEEN_DRAWS, self.redraw)
 
     def redraw(self) -> None:
-        self._due = None
+        self._due = False
         if not self.is_running or not self.query(Keys):
             return  # the screen is closing
         scene, veil = self.scene, Veil(self.scene, self._learner)

@@ -1,6 +1,7 @@
 import asyncio
 import re
 import threading
+from contextvars import Context
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ from textual.events import Key
 
 from pcqpr.conversation import Conversation
 from pcqpr.errors import InputError, ModelError
-from pcqpr.events import CandidateChosen, CandidateProposed, Said
+from pcqpr.events import CandidateChosen, CandidateProposed, Drafting, Said
 from pcqpr.goals import WordGoal
 from pcqpr.locations import sessions_folder
 from pcqpr.sessions.reader import read_session
@@ -148,6 +149,15 @@ async def test_steering_by_candidate_note_and_longer_thought():
         assert user.screen.scene.search is not search and len(user.talk.lines) == 2
         await user.press("f4")
         assert user.app.clipboard == user.talk.lines[-1].text
+
+
+async def test_a_draft_from_the_models_thread_is_drawn_unasked(monkeypatch):
+    async with using(app_for(Resume(session(), PERSON, 4))) as user:
+        drawn, loop = asyncio.Event(), asyncio.get_running_loop()
+        monkeypatch.setattr(PlanPanel, "draw", lambda *_: drawn.set())
+        loop.call_soon(user.screen._emit, Drafting(0, "Half a thou"), context=Context())
+        await asyncio.wait_for(drawn.wait(), 60)
+        assert user.screen.scene.drafts == {0: "Half a thou"}
 
 
 async def test_take_best_ends_a_search_that_would_go_on():
