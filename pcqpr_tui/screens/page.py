@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import on
 from textual.binding import ActiveBinding, Binding
 from textual.events import ScreenResume
 from textual.screen import Screen
@@ -70,7 +71,8 @@ class Page(Screen[None]):
             fitted[key] = active
         return fitted
 
-    def on_screen_resume(self, event: ScreenResume) -> None:
+    @on(ScreenResume)
+    def _resumed(self, event: ScreenResume) -> None:
         event.refresh_styles &= self._seen  # the first time, they have only just been applied
         self._seen = True
 

@@ -97,8 +97,11 @@ class StartScreen(Page):
             yield JobBar()
         yield Keys()
 
+    def on_mount(self) -> None:
+        self._load_models()
+
     @work
-    async def on_mount(self) -> None:
+    async def _load_models(self) -> None:
         await self.drawn()
         self.app.resources.load(self._settings)
 
