@@ -58,6 +58,15 @@ def test_whatever_a_spreadsheet_writes_is_read_back(read, texts, separator):
     assert [case.opener for case in read(file.getvalue())[0]] == openers
 
 
+@pytest.mark.parametrize(
+    "form", ["{}\tcat", '{{"passage": "{}", "question": "Who?", "answer": "She"}}']
+)
+def test_text_from_a_web_page_is_the_same_case_as_typed(read, form):
+    assert read(form.format("Zoe\u0308\u00a0keeps be\u00ades")) == read(
+        form.format("Zoë keeps bees")
+    )
+
+
 def test_a_stray_quote_stays_in_its_line(read):
     cases, _ = read('"hello there\tcat\n"Hi" she said\tdog\n')
     assert [case.opener for case in cases] == ['"hello there', '"Hi" she said']
@@ -72,7 +81,9 @@ def test_a_stray_quote_stays_in_its_line(read):
         ("pizza\thow are you ?\n", "line 1: .* the opener comes first"),
         ("opener,target\nhi, there,cat\n", "line 2: found 3 columns"),
         ('{"opener": "hi", "target": "cat"}\n{"opener": "hi"\n', "line 2: this is not a line"),
-        ('{"opener": "hi", "target": 7}', "line 1: a field is empty or of the wrong type"),
+        ('{"opener": "hi", "target": 7}', "line 1: 'target' must be text in quotes, not 7"),
+        ("id,opener\n1,hello\n", "line 1: a header must name 'opener' and 'target'"),
+        ("opener,target\nhello,\n", "line 2: the target is empty"),
         ('{"data": [{"story": "x"}]}', "conversation 1: 'questions' is missing"),
         ('{"data": [\n{"story"', "line 2: broken JSON"),
     ],

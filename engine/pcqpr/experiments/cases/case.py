@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from pcqpr.errors import InputError
 from pcqpr.goals import Conclusion, Goal, Pair, WordGoal, checked
+from pcqpr.text.files import as_typed
 from pcqpr.text.words import one_line
 
 
@@ -25,7 +26,7 @@ class Case:
 
     @classmethod
     def word(cls, opener: str, target: str) -> "Case":
-        goal, opener = WordGoal(target), one_line(checked(opener, "opener"))
+        goal, opener = WordGoal(as_typed(target)), one_line(checked(as_typed(opener), "opener"))
         return cls(digest(opener, goal.target), goal, opener)
 
     @classmethod

@@ -1,5 +1,6 @@
 """Cases written as JSON objects."""
 
+import json
 from collections.abc import Iterable
 
 from pcqpr.errors import InputError
@@ -7,27 +8,39 @@ from pcqpr.experiments.cases.case import Case
 from pcqpr.experiments.cases.table import columns_of
 from pcqpr.goals import Conclusion, Pair
 from pcqpr.results import SEPARATOR, Row
+from pcqpr.text.files import as_typed
 
 
 def case_of(record: Row) -> Case:
     """A result row holds its own case, so it will do as well."""
     if "passage" in record:
+        passage = text_at(record, "passage")
+        if "pairs" not in record:  # a result keeps the very text that was run
+            passage = as_typed(passage)
         (final,) = pairs_from([record.get("conclusion", record)])
-        goal = Conclusion(record["passage"], final, pairs_from(record.get("history") or ()))
+        goal = Conclusion(passage, final, pairs_from(record.get("history") or ()))
         return Case.conclusion(goal, pairs_from(record.get("reference") or ()), record.get("id"))
     if "conversation_plan" in record:
         lines = record.get("utterances") or utterances_of(record)  # the first keep a "[SEP]" whole
-        return Case.word(lines[0], record["target_word"])
-    if not (columns := columns_of(list(record))):
+        return Case.word(lines[0], text_at(record, "target_word"))
+    names = list(record)
+    if not (columns := columns_of(names)):
         raise InputError("expected 'opener' and 'target', or 'passage', 'question' and 'answer'")
-    opener, target = (list(record.values())[index] for index in columns)
-    return Case.word(opener, target)
+    return Case.word(*(text_at(record, names[index]) for index in columns))
+
+
+def text_at(record: Row, key: str) -> str:
+    if not isinstance(value := record[key], str):
+        raise InputError(f"{key!r} must be text in quotes, not {json.dumps(value)[:40]}")
+    return value
 
 
 def pairs_from(records: Iterable[Row]) -> tuple[Pair, ...]:
-    return tuple(Pair(pair["question"].strip(), pair["answer"].strip()) for pair in records)
+    return tuple(
+        Pair(text_at(pair, "question").strip(), text_at(pair, "answer").strip()) for pair in records
+    )
 
 
 def utterances_of(row: Row) -> list[str]:
-    plan = row["conversation_plan"].strip().removesuffix(SEPARATOR)
+    plan = text_at(row, "conversation_plan").strip().removesuffix(SEPARATOR)
     return [line.strip() for line in plan.split(SEPARATOR)]

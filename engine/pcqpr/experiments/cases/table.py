@@ -35,12 +35,19 @@ def table_cases(text: str, path: Path) -> Iterator[Case]:
     # Whatever stands above a header is a title.
     top = next((i for i, (_, cells) in enumerate(rows[:20]) if columns_of(cells)), None)
     header = None if top is None else rows[top][1]
+    if header is None and rows and _half_a_header(rows[0][1]):
+        raise InputError(f"{path}, line {rows[0][0]}: a header must name 'opener' and 'target'")
     for number, cells in rows[top:]:
         filled = [cell for cell in cells if cell]
         remark = len(filled) == 1 and filled[0].lower().startswith(("#", "sep=", "```"))
         if filled and cells != header and not remark:
             with reading(f"{path}, line {number}"):
                 yield _case(_under(header, cells) if header else filled)
+
+
+def _half_a_header(cells: list[str]) -> bool:
+    named = {"opener", "target", "target_word"}.intersection(map(str.lower, cells))
+    return bool(named) and len(cells) > 1 and not any(" " in cell for cell in cells)
 
 
 def _fit(lines: list[str], separator: str) -> tuple[bool, bool, int]:
@@ -80,7 +87,7 @@ def _cells(line: str, separator: str) -> list[str]:
 def _under(header: list[str], cells: list[str]) -> list[str]:
     if any(cells[len(header) :]):
         return cells
-    return [cells[i] for i in columns_of(header) or () if i < len(cells) and cells[i]]
+    return [cells[i] for i in columns_of(header) or () if i < len(cells)]
 
 
 def _case(cells: list[str]) -> Case:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pcqpr.errors import InputError
 from pcqpr.experiments.cases.case import digest, reading
-from pcqpr.experiments.cases.records import case_of, pairs_from, utterances_of
+from pcqpr.experiments.cases.records import case_of, pairs_from, text_at, utterances_of
 from pcqpr.experiments.jsonl import MAX_BYTES, records_in, without_torn_end
 from pcqpr.goals import Goal, Pair, WordGoal
 from pcqpr.results import Row
@@ -99,13 +99,19 @@ def read_results(path: Path) -> Results:
 
 def _plan(row: Row) -> Plan:
     failed = bool(row.get("error"))
-    costs = {key: float(row[key]) for key in COSTS if row.get(key) is not None}
-    costs = {key: value for key, value in costs.items() if 0 <= value < math.inf}
+    costs = {key: value for key in COSTS if 0 <= (value := _number_at(row, key)) < math.inf}
     if "conversation_plan" in row:
-        goal = WordGoal(row["target_word"], bool(row.get("elicit")))
+        goal = WordGoal(text_at(row, "target_word"), bool(row.get("elicit")))
         guide_first = (row.get("speakers") or [""])[0] == "guide"
         return Plan(goal, tuple(utterances_of(row)), guide_first, failed=failed, costs=costs)
     if "pairs" not in row:
         raise InputError("a result has 'target_word' and 'conversation_plan', or 'pairs'")
     case, pairs = case_of(row), pairs_from(row["pairs"])
     return Plan(case.goal, pairs=pairs, reference=case.reference, failed=failed, costs=costs)
+
+
+def _number_at(row: Row, key: str) -> float:
+    try:
+        return math.nan if row.get(key) is None else float(row[key])
+    except (TypeError, ValueError):
+        raise InputError(f"{key!r} must be a number or null, not {row[key]!r:.40}") from None
