@@ -115,3 +115,14 @@ async def test_a_cluster_with_another_version_is_refused(tmp_path, monkeypatch):
     async with one_worker() as scheduler:
         with pytest.raises(PcqprError, match=f"needs pcqpr 99, and has {pcqpr.__version__}"):
             await pcqpr.selfplay_async(CASES, tmp_path / "out.jsonl", cluster=scheduler.address)
+
+
+async def test_another_kind_of_server_is_named(tmp_path):
+    def answer(_, writer):
+        writer.write(b"SSH-2.0-Server\r\n")
+
+    async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
+        place = f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        for scheme, message in (("tcp", "no Dask scheduler answers"), ("tls", "certificates")):
+            with pytest.raises(PcqprError, match=message):
+                await pcqpr.selfplay_async(CASES, tmp_path / "out", cluster=f"{scheme}://{place}")

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -112,15 +113,17 @@ def test_the_same_command_goes_on_after_a_signal(name, status, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize(("name", "status"), [("SIGTERM", 143), ("SIGKILL", -9)])
+@pytest.mark.parametrize(("name", "status"), [("SIGTERM", 143), ("SIGHUP", 129), ("SIGKILL", -9)])
 def test_a_signal_leaves_no_worker_behind(name, status, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]))
     command = [sys.executable, "-c", WORKER_STALLS, *SELFPLAY.split()]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, start_new_session=True, **pipes) as process:
         assert int(process.stdout.readline()) != process.pid
-        process.send_signal(getattr(signal, name))
-        assert process.wait(60) == status
-        process.communicate(timeout=60)  # the pipes stay open while any child lives
+        send = os.killpg if name == "SIGHUP" else os.kill  # a terminal tells the whole group
+        send(process.pid, getattr(signal, name))
+        _, errors = process.communicate(timeout=60)  # the pipes stay open while any child lives
+    assert process.returncode == status and b"Traceback" not in errors
 
 
 def test_the_table_compares_files_and_keeps_text_as_text(capsys):

@@ -69,7 +69,9 @@ async def _connect(client: Awaitable[object], name: str) -> None:
             await client
     except ValueError:
         raise InputError(f"{name!r} is not a scheduler's address, like tcp://host:8786") from None
-    except OSError:
+    except TypeError:
+        raise InputError(f"{name} needs TLS certificates in Dask's configuration") from None
+    except (OSError, MemoryError):  # Dask takes another kind of server's first bytes for a size
         raise PcqprError(f"no Dask scheduler answers at {name}") from None
 
 

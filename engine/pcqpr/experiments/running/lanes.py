@@ -3,9 +3,11 @@
 import asyncio
 import os
 import signal
+import sys
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from pickle import PicklingError
 
@@ -64,7 +66,9 @@ async def worker_lanes(player: Player, count: int, threads: int) -> AsyncIterato
     limits = {name: str(threads) for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")}
     # By default loky takes a growth of 300 MB, as of a model's caches, for a leak, and restarts.
     limits["LOKY_MAX_MEMORY_LEAK_SIZE"] = str(BYTES_A_PROCESS)
-    pool = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),), env=limits)
+    serve = partial(_serve, os.getpid())
+    with _children_deaf_to_hangup():
+        pool = loky.ProcessPoolExecutor(count, initializer=serve, env=limits)
 
     async def lane(case: Case) -> Played:
         try:
@@ -88,12 +92,28 @@ async def worker_lanes(player: Player, count: int, threads: int) -> AsyncIterato
         pool.shutdown(kill_workers=True)
 
 
+@contextmanager
+def _children_deaf_to_hangup() -> Iterator[None]:
+    """loky's resource tracker would die with the terminal, and its successor print tracebacks."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _serve(parent: int) -> None:
     """Leave Ctrl+C to the parent, and do not outlive it even if it is killed."""
 
     def follow() -> None:
         try:
-            psutil.Process(parent).wait()
+            # Not `wait`, which goes on until whatever started the parent has reaped it.
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
         finally:
             os._exit(1)
 
