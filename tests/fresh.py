@@ -7,13 +7,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 ROOT = Path(__file__).parents[1]
+_STRAYED = "tried to reach"
 _SWITCHES = ("LITELLM_", "TELEMETRY", "DO_NOT_TRACK", "HF_HUB_VERBOSITY", "_OFFLINE")
 
 
 def run_fresh(program, *arguments, reaching="", **environment):
-    """Its standard output, if it ends well and writes no error.
+    """Its standard output and error, if it ends well and tries no address but `reaching`.
 
-    No library's switch is inherited, and to try any address but `reaching` is an error.
+    No library's switch is inherited.
     """
     plain = {k: v for k, v in os.environ.items() if not any(s in k for s in _SWITCHES)}
     guarded = f"import tests.fresh; tests.fresh.allow_only({reaching!r})\n{program}"
@@ -25,8 +26,8 @@ def run_fresh(program, *arguments, reaching="", **environment):
         env=plain | {name: str(value) for name, value in environment.items()},
         timeout=300,
     )
-    assert (done.returncode, done.stderr) == (0, ""), done.stderr
-    return done.stdout
+    assert done.returncode == 0 and _STRAYED not in done.stderr, done.stderr
+    return done.stdout, done.stderr
 
 
 def allow_only(url):
@@ -38,7 +39,7 @@ def allow_only(url):
             return
         address = {"socket.connect": args[1:2], "socket.getaddrinfo": [args[:2]]}.get(event)
         if address and tuple(address[0]) != (allowed.hostname, allowed.port):
-            print("tried to reach", address, file=sys.__stderr__)
+            print(_STRAYED, address, file=sys.__stderr__)
             raise OSError("not allowed")
 
     sys.addaudithook(check)

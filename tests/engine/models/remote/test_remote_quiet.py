@@ -41,7 +41,7 @@ with contextlib.suppress(PcqprError):
 def test_nothing_is_printed_and_only_the_server_is_reached(server):
     server.faults.append(CUT)
     server.fault = lambda received: {"refuse": Refuse(404), "stall": STALL}.get(received.prompt)
-    assert run_fresh(PROGRAM, server.url, reaching=server.url) == ""
+    assert run_fresh(PROGRAM, server.url, reaching=server.url) == ("", "")
     paths = {r.path for r in server.requests if not r.path.endswith("/messages")}
     assert paths == {"/v1/chat/completions", "/api/chat"}
 
