@@ -114,7 +114,7 @@ def _graph() -> str:
     graph = Graph.open()
     if graph is None:
         return "none, so chains come from embedding neighbours; see `pcqpr graph install`"
-    return f"{graph.name}: {graph.term_count:,} terms, {graph.edge_count:,} edges"
+    return f"{graph.name}: {graph.term_count:,} terms, {graph.edge_count:,} links"
 
 
 def _sessions() -> str:
