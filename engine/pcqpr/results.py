@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import pairwise
 from typing import Any
+from urllib.parse import urlsplit
 
 from pcqpr.events import Said
 from pcqpr.goals import Pair, WordGoal
@@ -18,6 +20,10 @@ SEPARATOR = "[SEP]"
 
 def public_address(url: str) -> str:
     """An address without its user, password or query, any of which may be a secret."""
+    # A query may hold an @. A password that holds a ? leaves no valid port, and is cut below.
+    with suppress(ValueError):
+        if (parts := urlsplit(url)).hostname and parts.port != 0:
+            url = url.partition("?")[0]
     return re.sub(r"^(\w+://)?.*@", r"\1", url).partition("?")[0].partition("#")[0]
 
 

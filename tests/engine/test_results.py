@@ -1,9 +1,10 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pcqpr.events import Said
 from pcqpr.goals import WordGoal
-from pcqpr.results import result_row
+from pcqpr.results import public_address, result_row
 from pcqpr.settings import Settings
 from pcqpr.transcript import Transcript
 
@@ -16,3 +17,15 @@ def test_a_plan_splits_into_its_utterances_whatever_they_hold(texts):
     row = result_row(talk, Settings())
     assert row["utterances"] == texts
     assert row["conversation_plan"].split("[SEP]") == [t.replace("[SEP]", "[sep]") for t in texts]
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://example.test/v1?user=me@mail.test&key=secret",
+        "https://me:secret@example.test/v1?user=me@mail.test&key=secret",
+        "https://me:sec?ret@example.test/v1#secret",
+    ],
+)
+def test_an_address_is_saved_without_its_secrets(address):
+    assert public_address(address) == "https://example.test/v1"
