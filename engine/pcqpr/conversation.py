@@ -20,7 +20,7 @@ from pcqpr.events import (
     Usage,
     ignore,
 )
-from pcqpr.goals import Goal, WordGoal, checked
+from pcqpr.goals import MAX_NOTE_CHARS, Goal, WordGoal, checked
 from pcqpr.models.base import Scorer
 from pcqpr.planners import PlannerFactory, planner_factory, rules_for
 from pcqpr.planners.base import Controls, Meter, Move, Turn
@@ -165,7 +165,7 @@ class Conversation:
 
     def note(self, text: str) -> None:
         """Advise the planner, from its next prompt on."""
-        self._emit(NoteAdded(checked(text, "note", limit=500)))
+        self._emit(NoteAdded(checked(text, "note", MAX_NOTE_CHARS)))
 
     def retarget(self, goal: Goal) -> None:
         if isinstance(goal, WordGoal) != isinstance(self.transcript.goal, WordGoal):

@@ -6,6 +6,7 @@ from pcqpr.errors import InputError
 from pcqpr.text.words import one_line, words_of
 
 MAX_TARGET_CHARS = 100
+MAX_NOTE_CHARS = 500
 MAX_UTTERANCE_CHARS = 20_000
 MAX_PASSAGE_CHARS = 2_000_000
 

@@ -12,9 +12,8 @@ from pcqpr import locations
 from pcqpr.config import load_config
 from pcqpr.errors import InputError, PcqprError
 from pcqpr.models.local.sources import Source, locate
-from pcqpr.planners import CONCLUSION_PLANNERS, WORD_PLANNERS
 from pcqpr.sessions.catalog import list_sessions
-from pcqpr.settings import Settings, unknown
+from pcqpr.settings import Settings
 from pcqpr.version import __version__
 from pcqpr_tui.cli import options
 from pcqpr_tui.cli.exits import status_for
@@ -70,9 +69,7 @@ def doctor(
 
 
 def _config() -> str:
-    planner, known = load_config().settings.planner, WORD_PLANNERS | CONCLUSION_PLANNERS
-    if ":" not in planner and planner not in known:
-        raise unknown("planner", planner, known)
+    load_config()
     return "valid" if locations.config_file().exists() else "no file, so the defaults apply"
 
 

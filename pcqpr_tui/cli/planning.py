@@ -7,7 +7,6 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from pcqpr.conversation import Conversation
-from pcqpr.errors import InputError
 from pcqpr.events import Event
 from pcqpr.goals import Conclusion, Goal, WordGoal
 from pcqpr.sessions.recorder import Recorder
@@ -62,6 +61,4 @@ async def _proposed(passage: BarePassage, tools: Toolkit, settings: Settings) ->
     from pcqpr.planners.conclusions.proposals import propose
 
     pairs = await propose(passage.text, tools, seed=settings.seed)
-    if not pairs:
-        raise InputError("found no conclusion in the passage; give --question and --answer")
     return passage.toward(pairs[0])

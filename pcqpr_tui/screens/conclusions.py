@@ -62,12 +62,10 @@ class ConclusionsScreen(Page):
 
             self._pairs = await proposals.propose(self._launch.passage, tools, seed=self._seed)
         except Exception as error:
-            self._tell(plain(f"✗ {explained(error)}\nCtrl+R tries again.", "$error"))
-            return
-        if self._pairs:
-            self._fill()
+            advice = "Ctrl+R tries again, and Ctrl+T takes a conclusion of your own."
+            self._tell(plain(f"✗ {explained(error)}\n{advice}", "$error"))
         else:
-            self._tell(plain("None found. Ctrl+R tries again, and Ctrl+T takes one of your own."))
+            self._fill()
 
     def _tell(self, message: Content) -> None:
         self._pairs = []

@@ -27,9 +27,9 @@ def hanging(mark: Content, text: Content, width: int) -> Content:
     return mark + Content("\n" + " " * mark.cell_length).join(line.rstrip() for line in lines)
 
 
-def bar(fraction: float, width: int, style: str = "$primary") -> Content:
+def bar(fraction: float, width: int) -> Content:
     filled = round(fraction * width)
-    return Content.assemble(("━" * filled, style), ("─" * (width - filled), "$border-blurred"))
+    return Content.assemble(("━" * filled, "$primary"), ("─" * (width - filled), "$border-blurred"))
 
 
 def counted(number: int, noun: str) -> str:
