@@ -73,6 +73,17 @@ async def test_a_banned_word_never_is(small):
     assert not any(mentions("paris", text) for text in banned)
 
 
+async def test_a_ban_leaves_no_half_word(small):
+    script = "A wombat digs. A wombat sleeps. A wombat eats. A wombat runs. A"
+    request = Request((), script, samples=6, max_tokens=12, banned=("wombat",))
+    assert not any("wom" in text for text in await texts(small, request))
+
+
+async def test_a_required_word_that_starts_like_a_common_one_does_not_stutter(small):
+    request = replace(CHAT, require="isoniazid", samples=12)
+    assert not any("is is" in text for text in await texts(small, request))
+
+
 async def test_a_span_is_whole_words_of_the_text(small):
     passage = 'In 1,887 days the crew of the "Kittiwake" sailed from Leith to Valparaíso.'
     for text in await texts(small, replace(CHAT, span_of=passage, samples=8, temperature=2.0)):

@@ -34,6 +34,10 @@ class Codec:
         text: str = self._tokenizer.decode(tokens)
         return text
 
+    def piece(self, token: int) -> str:
+        """A token's text within a line; some tokenizers drop the space of a text's first token."""
+        return self.decode([self.newline, token]).removeprefix("\n")
+
     def prompt(self, request: Request) -> list[int]:
         """A prompt that is too long loses its start."""
         if request.script:

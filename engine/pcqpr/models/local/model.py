@@ -28,6 +28,7 @@ Check = Callable[[], None]
 
 # More samples than this decode no faster together, and slow each other's attention.
 MAX_SAMPLES_TOGETHER = 32
+STRAGGLERS = 0.25  # the share of a batch that is not worth waiting for
 HOPELESS = -10.0  # a text whose first token is less likely than this is not scored further
 
 
@@ -118,16 +119,20 @@ class LocalModel:
         sizes = [(prompt, sample.request.max_tokens) for prompt, sample in rows]
         for group in _groups(sizes):
             self._tree.keep_only(rows[i][0] for i in group)
-            tips = {i: self._tree.add(ROOT, rows[i][0]) for i in group}
-            while tips:
-                steps = self._tree.run(tips.values(), check)
-                stepped = [(i, rows[i][1], tip) for i, tip in tips.items()]
-                for _, sample, tip in stepped:
-                    sample.advance(steps[tip])
-                stream([(i, sample.text.strip()) for i, sample, _ in stepped])
-                tips = {
-                    i: self._tree.add(tip, s.tokens[-1:]) for i, s, tip in stepped if not s.done
-                }
+            slots = {i: [self._tree.add(ROOT, rows[i][0])] for i in group}
+            while slots:
+                steps = self._tree.run((own[-1] for own in slots.values()), check)
+                for i, own in slots.items():
+                    sample = rows[i][1]
+                    sample.advance(steps[own[-1]])
+                    if not sample.done:
+                        del own[len(sample.tokens) :]
+                        own.append(self._tree.add(own[-1], sample.tokens[-1:]))
+                stream([(i, rows[i][1].text.strip()) for i in slots])
+                going = [i for i in slots if not rows[i][1].done]
+                if len(going) <= STRAGGLERS * len(group):
+                    going = [i for i in going if not _spare(rows[i][1], rows)]
+                slots = {i: slots[i] for i in going}
         return [
             _response(p, group, self._critic) for p, group in zip(prompts, samples, strict=True)
         ]
@@ -158,6 +163,12 @@ class LocalModel:
         return totals, Usage(len(prompts), sum(len(prompt) + size for prompt, size in sizes), 0)
 
 
+def _spare(sample: Sample, rows: Sequence[tuple[list[int], Sample]]) -> bool:
+    """A line that takes long over a required word is seldom sound, so a finished one will do."""
+    request = sample.request
+    return bool(request.require) and any(s.done and s.request is request for _, s in rows)
+
+
 def _groups(rows: Sequence[tuple[list[int], int]]) -> Iterator[list[int]]:
     """Split rows, each a prompt and the tokens to follow it, into runs that fit the tree."""
     group: list[int] = []
@@ -177,7 +188,7 @@ def _groups(rows: Sequence[tuple[list[int], int]]) -> Iterator[list[int]]:
 
 
 def _response(prompt: list[int], samples: list[Sample], critic: Critic | None) -> Response:
-    replies = tuple(reply for sample in samples if (reply := sample.reply(critic)).text)
+    replies = tuple(reply for s in samples if s.done and (reply := s.reply(critic)).text)
     if not replies:
         raise ModelError("the model wrote nothing")
     return Response(replies, Usage(1, len(prompt), sum(len(s.tokens) for s in samples)))

@@ -4,6 +4,7 @@ import math
 import re
 from functools import lru_cache
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,11 +25,21 @@ MAX_SPAN_CHARS = 160
 Tokens = tuple[int, ...]
 
 
+class _Choice(NamedTuple):
+    """What was on offer at one token, kept so that it can be drawn again."""
+
+    state: Floats
+    logprobs: dict[int, float]
+    untried: dict[int, float]
+    """Scores, which include the pull toward a required word."""
+
+
 @lru_cache(maxsize=1024)
 def _spellings(codec: Codec, phrase: str) -> tuple[Tokens, ...]:
     *before, last = phrase.lower().split()
     forms = {phrase, *(" ".join([*before, form]) for form in inflections(last))}
-    cased = {case(form) for form in forms for case in (str, str.capitalize, str.title)}
+    initials = [str.upper] if len(phrase) <= 4 else []
+    cased = {case(form) for form in forms for case in (str, str.capitalize, str.title, *initials)}
     return tuple(codec.encode(" " + form) for form in sorted(cased, key=lambda f: (f != phrase, f)))
 
 
@@ -49,8 +60,10 @@ class Sample:
         self._codec = codec
         self._rng = np.random.default_rng([request.seed, number])
         self._ends = codec.ends if request.multiline else codec.line_ends
+        self._give_up = min(self._ends)
         self._logprobs: list[float] = []
-        self._states: list[Floats] = []
+        self._choices: list[_Choice] = []
+        self._drawn = 0
         self._word = _spellings(codec, request.require) if request.require else ()
         self._spans = _spans(codec, request.span_of) if request.span_of else []
         self._pull = PULLS_FOR_EACH_STEP[number % len(PULLS_FOR_EACH_STEP)]
@@ -59,21 +72,22 @@ class Sample:
         self._ended = False
 
     def advance(self, step: Step) -> None:
-        """Draw the next token."""
-        logprobs = step.logprobs
-        self._states.append(step.state)
-        token, text = self._draw(self._span_options(logprobs) or self._options(logprobs))
-        self._logprobs.append(float(logprobs[token]))
-        self.text = text
+        """Draw the next token. It may replace the last few, where they began a banned word."""
+        scores = self._span_options(step.logprobs) or self._options(step.logprobs)
+        logprobs = {token: float(step.logprobs[token]) for token in (*scores, self._give_up)}
+        self._choices.append(_Choice(step.state, logprobs, scores))
+        token, self.text = self._draw()
+        self._logprobs.append(self._choices[-1].logprobs[token])
+        self._drawn += 1
         if token in self._ends:
             self.done = self._ended = True
             return
         self.tokens.append(token)
-        self.done = len(self.tokens) >= self.request.max_tokens
+        self.done = self._drawn >= self.request.max_tokens
         count = len(self.tokens)
         self._spans = [span for span in self._spans if span[1][count - 1 : count] == (token,)]
         if self._word:
-            was_said, self._said = self._said, mentions(self.request.require, text)
+            was_said, self._said = self._said, mentions(self.request.require, self.text)
             if self._said and not was_said:
                 length = max((len(w) for w in self._word if self._ends_with(w)), default=1)
                 self._surprise = -sum(self._logprobs[-length:])
@@ -85,19 +99,18 @@ class Sample:
             whole = re.match(r".*[.!?]" if not self.request.span_of else r".*\w(?=\W)", text)
             if whole and (not self._word or mentions(self.request.require, whole[0])):
                 text = whole[0]
-        sense = critic.rate(features(self._states, self._logprobs)) if critic else None
+        states = [choice.state for choice in self._choices]
+        sense = critic.rate(features(states, self._logprobs)) if critic else None
         return Reply(text.strip(), fmean(self._logprobs), self._surprise, sense)
 
     @property
     def _last_chance(self) -> bool:
-        return len(self.tokens) >= self.request.max_tokens - len(self._word[0]) - ROOM_AFTER_WORD
+        return self._drawn >= self.request.max_tokens - len(self._word[0]) - ROOM_AFTER_WORD
 
-    def _allowed(self, text: str) -> bool:
-        # This late, the required word must not grow into another, as "cat" may into "catalog".
+    def _loses_word(self, text: str) -> bool:
+        """This late, the required word must not grow into another, as "cat" may into "catalog"."""
         held = self._word and self._said and self._last_chance
-        if held and not mentions(self.request.require, text):
-            return False
-        return not any(mentions(word, text) for word in self.request.banned)
+        return bool(held) and not mentions(self.request.require, text)
 
     def _ends_with(self, tokens: Tokens) -> bool:
         return tuple(self.tokens[len(self.tokens) - len(tokens) :]) == tokens
@@ -130,7 +143,8 @@ class Sample:
         starts = {word[0]: float(logprobs[word[0]]) + pull for word in self._word}
         if self._last_chance:
             return begun or starts
-        return options | starts | begun
+        # Pulled again once begun, a first token such as "is" in "isoniazid" would only repeat.
+        return options | (begun or starts)
 
     def _span_options(self, logprobs: Floats) -> dict[int, float]:
         if not self.request.span_of:
@@ -142,14 +156,31 @@ class Sample:
             allowed.add(self._codec.newline if self.request.script else min(self._codec.ends))
         return {token: float(logprobs[token]) for token in sorted(allowed)}
 
-    def _draw(self, options: dict[int, float]) -> tuple[int, str]:
+    def _draw(self) -> tuple[int, str]:
         """The first token, in a random order weighted by probability, that is allowed."""
+        options = self._choices[-1].untried
+        for token in self._shuffled(options):
+            del options[token]
+            text = self._codec.decode([*self.tokens, token])
+            if any(mentions(word, text) for word in self.request.banned):
+                if self._take_back_word(token):
+                    return self._draw()
+            elif not self._loses_word(text):
+                return token, text
+        return self._give_up, self._codec.decode(self.tokens) or "..."  # nothing more may be said
+
+    def _shuffled(self, options: dict[int, float]) -> list[int]:
         tokens, scores = list(options), np.array(list(options.values()))
-        if tokens:
-            noise = self.request.temperature * self._rng.gumbel(size=len(tokens))
-            keys = np.where(scores > scores.max() - REACH, scores + noise, scores - 1000)
-            for index in np.argsort(-keys):
-                text = self._codec.decode([*self.tokens, tokens[index]])
-                if self._allowed(text):
-                    return tokens[index], text
-        return min(self._ends), self.text or "..."  # nothing more may be said
+        noisy = scores + self.request.temperature * self._rng.gumbel(size=len(tokens))
+        keys = np.where(scores > scores.max(initial=-np.inf) - REACH, noisy, scores - 1000)
+        return [tokens[index] for index in np.argsort(-keys)]
+
+    def _take_back_word(self, ending: int) -> bool:
+        """Go back to the start of the word that this token would end, if it has begun. Barred
+        from the ending alone, a model finishes "pizzer" as "pizzerie"."""
+        pieces = [self._codec.piece(token) for token in (*self.tokens, ending)]
+        start = max((i for i, piece in enumerate(pieces) if not piece[:1].isalpha()), default=0)
+        if start == len(self.tokens):
+            return False
+        del self.tokens[start:], self._logprobs[start:], self._choices[start + 1 :]
+        return True
