@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+from dataclasses import replace
+from uuid import uuid4
 
 import pytest
 
@@ -104,6 +106,7 @@ def test_once_its_models_are_cached_a_plan_opens_no_connection():
 def test_once_its_models_are_cached_scoring_opens_no_connection(tmp_path):
     load_embedder(SIMILARITY_MODEL)
     fetch(READER_MODEL, quiet)
-    results = write(tmp_path / "results.jsonl", conclusion_row(WHEN, FINAL))
+    unjudged = replace(WHEN, question=f"When did {uuid4()} leave?")  # so not in the cache
+    results = write(tmp_path / "results.jsonl", conclusion_row(unjudged, FINAL))
     scores, notes = run_fresh(COMMAND, "score", results, "--json")
     assert json.loads(scores) and READER_MODEL in notes

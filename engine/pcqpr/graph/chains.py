@@ -12,6 +12,7 @@ import numpy as np
 from pcqpr.graph.index import Graph
 from pcqpr.graph.offensive import is_offensive
 from pcqpr.graph.vocabulary import Vocabulary
+from pcqpr.logistic import logistic
 from pcqpr.models.base import Embedder
 from pcqpr.text.words import lemma, words_of
 
@@ -44,10 +45,6 @@ class Chain:
     strength: float
     """The product of its links' scores."""
     source: str
-
-
-def logistic(x: float) -> float:
-    return 1 / (1 + math.exp(-max(x, -50)))
 
 
 def closeness(cosine: float) -> float:
@@ -88,7 +85,8 @@ class Routes:
         if source := next((c.source for c in best.values() if c is not self.direct), None):
             best[target] = self.direct = replace(self.direct, source=source)
         self.chains = best
-        self._matrix = np.stack([self._vectors[word] for word in best])
+        embedder.embed([word for word in best if word not in vocabulary.index])  # in one batch
+        self._matrix = np.stack([self.vector(word) for word in best])
 
     def ranked(self, line: "Vectors") -> list[tuple[Chain, float]]:
         """Every chain with its score as a way on from a line, best first."""
@@ -126,7 +124,7 @@ class Routes:
         if len(chain.words) == 1 and len(links) < (1 if self._custom else MIN_GRAPH_LINKS):
             source = EMBEDDING_SOURCE
         if source == EMBEDDING_SOURCE:
-            (nearest,) = self._vocabulary.nearest(self._vectors[head][None], 2 * branching)
+            (nearest,) = self._vocabulary.nearest(self.vector(head)[None], 2 * branching)
             links = [(word, NEAR, USUAL_EASE) for word in nearest]
         longer = []
         for word, relation, ease in links:
@@ -154,14 +152,14 @@ class Routes:
                 yield edge.other, edge.relation, ease * sureness
 
     def _link(self, word: str, chain: Chain) -> float:
-        vocabulary, vector = self._vocabulary, self.vector(word)
-        rank = vocabulary.index.get(word, 0)
         if self._custom and chain.source != EMBEDDING_SOURCE:
             return 1.0  # the user vouches for their own pairs
-        score = closeness(float(vector @ self._vectors[chain.words[0]]))
+        vocabulary, vector = self._vocabulary, self.vector(word)
+        rank = vocabulary.index.get(word, 0)
+        score = closeness(float(vector @ self.vector(chain.words[0])))
         if len(chain.words) > 1:
             # When the middle word changes sense, the words on either side have nothing in common.
-            score *= closeness(float(vector @ self._vectors[chain.words[1]]) + 0.12)
+            score *= closeness(float(vector @ self.vector(chain.words[1])) + 0.12)
         return score * (1 - 0.35 * rank / len(vocabulary.words))  # common words come easier
 
 

@@ -36,6 +36,11 @@ class Move:
     chain: ChainChosen | None = None
 
 
+def as_closeness(cosine: float) -> float:
+    """A line's cosine with the goal, as `Said` holds it."""
+    return round(min(1.0, max(0.0, cosine)), 3)
+
+
 @dataclass
 class Controls:
     """The user's hand on a search in progress."""

@@ -10,7 +10,7 @@ from pcqpr.experiments.cases.case import Case, reading
 from pcqpr.experiments.cases.conversations import conversation_cases
 from pcqpr.experiments.cases.records import case_of
 from pcqpr.experiments.cases.table import table_cases
-from pcqpr.experiments.jsonl import records_in
+from pcqpr.jsonl import records_in
 from pcqpr.text.files import read_text
 
 MAX_BYTES = 500_000_000

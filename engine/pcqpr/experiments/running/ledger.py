@@ -12,7 +12,8 @@ from filelock import FileLock, Timeout
 from pcqpr.errors import InputError, PcqprError
 from pcqpr.events import Usage
 from pcqpr.experiments.cases.case import reading
-from pcqpr.experiments.jsonl import MAX_BYTES, objects_in, without_torn_end
+from pcqpr.jsonl import MAX_BYTES, objects_in, without_torn_end
+from pcqpr.replacing import replacing
 from pcqpr.results import Row
 from pcqpr.settings import Settings
 from pcqpr.text.files import read_text
@@ -69,13 +70,13 @@ class Ledger:
             # In files joined end to end, a failure may follow a finished row.
             if not (row.get("error") and row["id"] in self.finished)
         }
-        target = self.path.resolve()
-        spare = target.with_name(f".{target.name}.partial")
-        with spare.open("w", encoding="utf-8", newline="\n") as file:
+        with (
+            replacing(self.path.resolve()) as draft,
+            draft.open("w", encoding="utf-8", newline="\n") as file,
+        ):
             file.writelines(lines[number - 1] + "\n" for number in sorted(latest.values()))
             file.flush()
             os.fsync(file.fileno())
-        spare.replace(target)
         self._untidy = False
 
     def _count(self, row: Row) -> None:

@@ -8,8 +8,8 @@ from pathlib import Path
 from pcqpr.errors import InputError
 from pcqpr.experiments.cases.case import digest, reading
 from pcqpr.experiments.cases.records import case_of, pairs_from, text_at, utterances_of
-from pcqpr.experiments.jsonl import MAX_BYTES, records_in, without_torn_end
 from pcqpr.goals import Goal, Pair, WordGoal
+from pcqpr.jsonl import MAX_BYTES, records_in, without_torn_end
 from pcqpr.results import Row
 from pcqpr.text.files import read_text
 from pcqpr.text.words import one_line

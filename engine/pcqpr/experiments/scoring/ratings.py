@@ -8,9 +8,10 @@ from pathlib import Path
 
 from pcqpr.errors import InputError
 from pcqpr.experiments.cases.case import reading
-from pcqpr.experiments.jsonl import MAX_BYTES, objects_in, without_torn_end
 from pcqpr.experiments.scoring.plans import Plan, Results
 from pcqpr.experiments.scoring.scales import SCALES
+from pcqpr.jsonl import MAX_BYTES, objects_in, without_torn_end
+from pcqpr.replacing import replacing
 from pcqpr.text.files import read_text
 
 Marks = dict[str, int]
@@ -52,12 +53,8 @@ class Item:
         for path in map(ratings_file, self.files):
             saved = _saved(path)
             try:
-                with path.open("a+", encoding="utf-8", newline="\n") as file:
-                    file.seek(0)
-                    if file.read() not in ("", f"{saved}\n"):  # torn, or edited by hand
-                        file.truncate(0)
-                        file.write(saved and f"{saved}\n")
-                    file.write(f"{line}\n")
+                with replacing(path) as draft:
+                    draft.write_text(f"{saved}\n{line}\n".lstrip("\n"), "utf-8", newline="\n")
             except OSError as error:
                 raise InputError(f"cannot write {path}: {error.strerror}") from None
 

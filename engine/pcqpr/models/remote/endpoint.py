@@ -2,18 +2,17 @@
 
 import difflib
 import os
-import re
 from typing import Any
 
 from pcqpr.errors import InputError
 from pcqpr.models.address import Address
 from pcqpr.models.ollama import ollama_address
 from pcqpr.models.remote.runtime import load_litellm
+from pcqpr.redaction import SECRET_VARIABLE, redacted
 
 OLLAMA = "ollama_chat"
 NO_KEY = "none"
 """Clients insist on a key even when the server wants none."""
-_SECRET_VARIABLE = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$")
 
 
 class Endpoint:
@@ -65,15 +64,7 @@ class Endpoint:
 
     def redact(self, text: str) -> str:
         """Servers and libraries quote keys and addresses in their errors."""
-        secrets = {
-            value.strip() for key, value in os.environ.items() if _SECRET_VARIABLE.search(key)
-        }
-        secrets.update(self.address.secrets if self.address else ())
-        for secret in sorted(filter(None, secrets), key=len, reverse=True):
-            # A short one, such as "x", must not blank out parts of ordinary words.
-            edge = r"\b" if len(secret) < 8 and secret.isalnum() else ""
-            text = re.sub(edge + re.escape(secret) + edge, "***", text)
-        return text
+        return redacted(text, *(self.address.secrets if self.address else ()))
 
     def _resolve(self, own_server: bool) -> tuple[str, str]:
         prefix, slash, rest = self.name.partition("/")
@@ -112,14 +103,14 @@ class Endpoint:
             "missing_keys"
         ]
         # Cloud platforms list other settings too, and have ways to sign in that are not checked.
-        if usual in os.environ or (missing and all(map(_SECRET_VARIABLE.search, missing))):
+        if usual in os.environ or (missing and all(map(SECRET_VARIABLE.search, missing))):
             variable = usual if usual in missing or not missing else missing[0]
             if not self.address:
                 raise InputError(f"{self.name} needs a key; set {variable}")
             return variable, NO_KEY
         if missing:
             return ", ".join(missing), None
-        others = (v for v in os.environ if v.startswith(family[:6]) and _SECRET_VARIABLE.search(v))
+        others = (v for v in os.environ if v.startswith(family[:6]) and SECRET_VARIABLE.search(v))
         other = next(others, None)
         return other or usual, NO_KEY if self.address and not other else None
 

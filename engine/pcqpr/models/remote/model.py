@@ -10,13 +10,14 @@ from typing import Any
 
 from pcqpr.errors import ModelError
 from pcqpr.events import Usage
+from pcqpr.loops import together
 from pcqpr.models.base import Message, OnText, Reply, Request, Response
 from pcqpr.models.remote.call import Draft
 from pcqpr.models.remote.cleaning import answer_in, clean, defuse, finished_part
 from pcqpr.models.remote.client import Client
 from pcqpr.models.remote.constraints import corrections, span_in
 from pcqpr.models.remote.endpoint import Endpoint
-from pcqpr.models.remote.runtime import on_litellm_loop, together
+from pcqpr.models.remote.runtime import on_litellm_loop
 
 MIN_TOKENS = 128
 ROOM_TO_FINISH = 3

@@ -45,13 +45,3 @@ async def on_litellm_loop(work: Coroutine[Any, Any, T]) -> T:
     # What reaches this is litellm's housekeeping. A call's own failure goes to its caller.
     loop.set_exception_handler(lambda loop, context: None)
     return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
-
-
-async def together(work: list[Coroutine[Any, Any, T]]) -> list[T]:
-    """Run concurrently. The first failure cancels the rest, and is raised as it is."""
-    try:
-        async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(one) for one in work]
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None
-    return [task.result() for task in tasks]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from pcqpr.events import Said, Verdict
 from pcqpr.goals import Conclusion, Pair
-from pcqpr.planners.base import Move, Turn
+from pcqpr.planners.base import Move, Turn, as_closeness
 from pcqpr.planners.conclusions import answers, hints, prompts
 from pcqpr.planners.conclusions.passage import Passage, passage_of
 from pcqpr.planners.conclusions.questions import Asker
@@ -87,7 +87,7 @@ class ConclusionRules:
             move.text,
             evidence=asked.evidence,
             verdict=verdict,
-            closeness=1.0 if reached else _closeness(similarity),
+            closeness=1.0 if reached else as_closeness(similarity),
             concludes=reached,
         )
 
@@ -99,10 +99,6 @@ class ConclusionRules:
         return turn.remaining <= 0 or (alone and len(exchanges(turn)) >= turn.settings.pairs)
 
 
-def _closeness(cosine: float) -> float:
-    return round(min(1.0, max(0.0, cosine)), 3)
-
-
 async def _question(turn: Turn[Conclusion], move: Move) -> Said:
     question = move.question or move.text
     partner = turn.settings.partner
@@ -111,7 +107,7 @@ async def _question(turn: Turn[Conclusion], move: Move) -> Said:
     text = move.text if partner == "blind" else hints.in_context(turn.goal, move)
     text = f"{feedback} {text}".strip()
     asked, goal = await turn.embed([question, as_text(turn.goal.final)])
-    closeness = _closeness(float(asked @ goal))
+    closeness = as_closeness(float(asked @ goal))
     return Said("guide", text, "", question, move.answer, move.evidence, closeness=closeness)
 
 
