@@ -19,10 +19,10 @@ def tune(
         f"local/{BASE_MODEL}"
     ),
     ratings: Annotated[
-        Path | None, Option(help="Rated lines, to fit a critic as well.", metavar="FILE")
+        Path | None, Option(help="Rated lines to learn from, and to fit a critic.", metavar="FILE")
     ] = None,
     epochs: Annotated[int, Option(min=1, max=100, help="Passes over the data.")] = 2,
-    rank: Annotated[int, Option(min=1, max=256, help="Of the LoRA adapter.")] = 8,
+    rank: Annotated[int, Option(min=1, max=256, help="Of the LoRA adapter.")] = 12,
     seed: Annotated[int, Option(min=0, help="Makes a run repeatable.")] = 1,
 ) -> None:
     """Teach a local model to write toward a subgoal."""

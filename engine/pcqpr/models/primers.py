@@ -13,9 +13,9 @@ B clue for plumber: That's annoying. Who do you call to fix a leaking pipe?
 A: A plumber, I suppose.
 
 A: What do you do for a living?
-B to glacier via holiday: I'm a teacher, so I'm on holiday this month.
-A asks to glacier via mountain: Lucky you! Are you going to the mountains?
-B to glacier via glacier: Yes, we want to hike up to a glacier.
+B to glacier via you: I'm a teacher, so I'm off this month. Have you got any trips planned?
+A to glacier via mountain: Yes, I'm spending a week in the mountains.
+B to glacier via glacier: How lovely! Will you hike up to a glacier?
 
 """
 

@@ -14,6 +14,8 @@ from pcqpr.text.words import one_line
 
 PLAIN = ":"
 GREETING = " greets:"
+HANDOVER = "?"
+"""Stands for the subgoal of a line that stays on topic, and then asks an open question."""
 
 
 def speaker(position: int) -> str:
@@ -25,8 +27,13 @@ def toward(target: str, *, asks: bool = False) -> str:
     return f"{' asks' if asks else ''} to {one_line(target)} via"
 
 
+def via(subgoal: str) -> str:
+    """A subgoal as it follows `toward`."""
+    return " you" if subgoal == HANDOVER else f" {subgoal}"
+
+
 def steer(target: str, subgoal: str, *, asks: bool = False) -> str:
-    return f"{toward(target, asks=asks)} {subgoal}:"
+    return toward(target, asks=asks) + via(subgoal) + PLAIN
 
 
 def clue(target: str) -> str:

@@ -1,22 +1,18 @@
-"""Reading training files, and laying their rows out in the script format."""
+"""Dialogues and readings, laid out in the script format."""
 
-import json
 import random
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from pcqpr.errors import InputError
 from pcqpr.models import script
-from pcqpr.text.files import read_text
 from pcqpr.text.words import content_words, lemma, mentions
+from pcqpr.tuning.rows import read_rows, texts
 
-MAX_FILE_BYTES = 200_000_000
 WINDOW = 5  # utterances; a plan is rarely longer
+CUED = 0.8  # the share of earlier lines that keep their cue
 
-T = TypeVar("T")
 Piece = tuple[str, bool]
 """A stretch of script, and whether the model should learn to write it."""
 
@@ -25,19 +21,27 @@ Piece = tuple[str, bool]
 class Dialogue:
     utterances: list[str]
     subgoals: list[str]
-    """One for each utterance, or "". A line that lacks its subgoal is a clue for it."""
+    """One for each utterance, or "", or `script.HANDOVER`. A line that lacks its subgoal is a
+    clue for it."""
+
+    @property
+    def _has_partner(self) -> bool:
+        """Whether one side knows of no goal, so that the other has to keep asking."""
+        return not any(self.subgoals[::2])
 
     def pieces(self, rng: random.Random) -> list[Piece]:
         """Cues come and go at random, since the past has none when the model is used."""
-        target = next((word for word in reversed(self.subgoals) if word), "")
+        words = [word for word in self.subgoals if word not in ("", script.HANDOVER)]
+        target = words[-1] if words else ""
         pieces: list[Piece] = []
         for i, (text, subgoal) in enumerate(zip(self.utterances, self.subgoals, strict=True)):
             pieces.append((script.speaker(i), False))
-            if subgoal and not mentions(subgoal, text):
+            if subgoal in words and not mentions(subgoal, text):
                 pieces.append((script.clue(subgoal), False))
-            elif subgoal and (subgoal == target or rng.random() < 0.8):
-                asks = text.endswith("?") and rng.random() < 0.7
-                pieces += [(script.toward(target, asks=asks), False), (f" {subgoal}:", True)]
+            elif subgoal and (subgoal == target or rng.random() < CUED):
+                asks = text.endswith("?") and rng.random() < (0.9 if self._has_partner else 0.15)
+                named = script.via(subgoal) + script.PLAIN
+                pieces += [(script.toward(target, asks=asks), False), (named, True)]
             elif i == 0 and re.match(r"(?i)(hi|hey|hello)\b\W+how.*\?$", text):
                 pieces += [(script.GREETING, False), (script.spoken(text), True)]
                 continue
@@ -72,37 +76,21 @@ def read_examples(path: Path) -> list[list[Example]]:
     return read_rows(path, _examples)
 
 
-def read_rows(path: Path, parse: Callable[[Any], T]) -> list[T]:
-    rows = []
-    for number, line in enumerate(read_text(path, max_bytes=MAX_FILE_BYTES).split("\n"), 1):
-        if line.strip():
-            try:
-                rows.append(parse(json.loads(line)))
-            except (ValueError, TypeError) as error:
-                raise InputError(f"{path}, line {number}: {error}") from None
-    return rows
-
-
 def _examples(row: Any) -> list[Example]:
     match row:
-        case {"text": str(text), "pairs": [_, *_] as pairs}:
+        case {"text": text, "pairs": [_, *_] as pairs}:
             if any(len(texts(pair)) != 2 for pair in pairs):
                 raise ValueError('each of "pairs" must be [question, answer]')
-            return [Reading(text, [(question, answer) for question, answer in pairs])]
+            return [Reading(texts([text])[0], [(q, a) for q, a in map(texts, pairs)])]
         case {"utterances": [_, _, *_] as utterances, "subgoals": subgoals}:
-            if len(texts(subgoals)) != len(texts(utterances)):
+            subgoals = texts(subgoals, blanks=True)
+            if len(subgoals) != len(utterances):
                 raise ValueError('"subgoals" must have one entry for each utterance')
-            return [Dialogue(utterances, subgoals)]
+            return [Dialogue(texts(utterances), subgoals)]
         case {"utterances": [_, _, *_] as utterances}:
-            starts = range(0, len(texts(utterances)) - 1, WINDOW - 1)
-            return [_with_keywords(utterances[start : start + WINDOW]) for start in starts]
-    raise ValueError('expected {"utterances": [...]} with at least two utterances')
-
-
-def texts(values: Any) -> list[str]:
-    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
-        raise ValueError("expected a list of strings")
-    return values
+            starts = range(0, len(utterances) - 1, WINDOW - 1)
+            return [_with_keywords(texts(utterances[start : start + WINDOW])) for start in starts]
+    raise ValueError('expected two or more "utterances", or a "text" with "pairs"')
 
 
 def _with_keywords(utterances: list[str]) -> Dialogue:

@@ -10,8 +10,8 @@ from pcqpr.models.local import cache
 from pcqpr.models.local.critic import Critic
 from pcqpr.models.local.model import LocalModel
 from pcqpr.models.local.sources import EMBEDDED
-from pcqpr.tuning.critic import read_ratings
 from pcqpr.tuning.examples import Dialogue, read_examples
+from pcqpr.tuning.ratings import read_ratings
 from pcqpr.tuning.train import tune
 
 
@@ -28,6 +28,19 @@ def test_training_text_is_what_the_planner_sends():
     assert [text for text, learned in pieces if learned] == [" pizza:", " I ate pizza.\n"]
 
 
+def test_a_handover_is_taught_with_the_cue_that_the_planner_sends(monkeypatch):
+    monkeypatch.setattr(random.Random, "random", lambda self: 0.5)
+    lines, subgoals = ["hi", "Any plans?", "Pizza."], ["", script.HANDOVER, "pizza"]
+    text = "".join(piece for piece, _ in Dialogue(lines, subgoals).pieces(random.Random()))
+    assert text.startswith(script.dialogue(["hi"], script.steer("pizza", script.HANDOVER)))
+
+
+def test_a_json_list_reads_like_lines(tmp_path):
+    rows = [{"utterances": ["hi", "a trombone"]}] * 2
+    (tmp_path / "list.json").write_text(json.dumps(rows, indent=2))
+    assert read_examples(tmp_path / "list.json") == read_examples(jsonl(tmp_path, rows))
+
+
 def test_subgoals_are_found_where_a_file_has_none(tmp_path):
     rows = [{"utterances": ["hi there", "i play the trombones", "i like the trombone and cake"]}]
     ((dialogue,),) = read_examples(jsonl(tmp_path, rows))
@@ -35,7 +48,14 @@ def test_subgoals_are_found_where_a_file_has_none(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "row", [[], {"utterances": ["alone"]}, {"utterances": [1, 2]}, {"text": "a", "pairs": [["q"]]}]
+    "row",
+    [
+        [],
+        {"utterances": ["alone"]},
+        {"utterances": [1, 2]},
+        {"utterances": ["a", " "]},
+        {"text": "a", "pairs": [["q"]]},
+    ],
 )
 def test_a_bad_row_is_named_by_its_line(tmp_path, row):
     with pytest.raises(InputError, match="line 2"):
@@ -71,10 +91,14 @@ async def test_a_tuned_folder_works_as_a_model(tmp_path, monkeypatch):
     model, prompt = LocalModel.load(f"local/{out}"), script.dialogue(["hi"])
     (response,) = await model.generate([Request((), prompt, temperature=0.0)])
     assert response.replies[0].text == "Zebras hum."
+    cued = Request((), script.dialogue(["hi"], script.steer("pet", "dog")))
+    (((sound, nonsense),), _) = await model.score([(cued, [" My dog is", " Dog of"])])
+    assert sound > nonsense + 5
     # The critic must be fitted to the same features that it sees while a line is written.
     (seen,) = model.describe([(prompt, "Zebras hum.")])
     assert response.replies[0].sense == pytest.approx(Critic.load(out).rate(seen), abs=0.02)
 
 
 def test_the_shipped_ratings_can_rebuild_the_critic():
-    assert {line.rating for line in read_ratings(EMBEDDED / "ratings.jsonl")} == {0, 1, 2}
+    talks = read_ratings(EMBEDDED / "ratings.jsonl")
+    assert {line.sense for rivals in talks for line in rivals} == {0, 0.25, 1}

@@ -10,9 +10,10 @@ from typing import Any
 import onnx
 import torch
 
+from pcqpr.models.local.critic import STATE_DEPTH
+
 # Blocks of 64 weights decode about 15% faster than the builder's 32.
 BUILDER_OPTIONS = ["hf_token=false", "hf_remote=false", "block_size=64"]
-STATE_DEPTH = 0.7  # the layer whose state tells sense from nonsense best, for the critic
 POSITION_INPUT, BIAS_INPUT = 9, 10  # of the GroupQueryAttention operator
 
 

@@ -12,10 +12,13 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from pcqpr.errors import InputError
+from pcqpr.logistic import logistic
 from pcqpr.models.local.token_tree import Floats
 
 CRITIC_FILE = "critic.safetensors"
+STATE_DEPTH = 0.7  # the layer whose state tells sense from nonsense best
 FLUENCY_FEATURES = 4
+TOTAL_LOGPROB = -3  # its place among the features
 
 
 def features(states: Sequence[Floats], logprobs: Sequence[float]) -> Floats:
@@ -41,4 +44,4 @@ class Critic:
         save_file({"weights": self.weights}, adapter / CRITIC_FILE)
 
     def rate(self, line: Floats) -> float:
-        return float(1 + np.tanh((line @ self.weights[:-1] + self.weights[-1]) / 2)) / 2
+        return logistic(float(line @ self.weights[:-1] + self.weights[-1]))
