@@ -18,6 +18,7 @@ from pcqpr.toolkit import load_toolkit
 ROWS = {
     "papers": planning.beside_the_papers,
     "success": planning.for_each_success,
+    "utterance": planning.for_each_utterance,
     "reply": chatting.enter_to_reply,
     "server": chatting.on_a_slow_server,
     "launch": launching.launches,

@@ -6,34 +6,35 @@ from dataclasses import replace
 from statistics import mean
 
 from benchmarks.speed.bench import ratio, seconds
-from pcqpr.events import CandidateProposed
+from pcqpr.events import CandidateProposed, Drafting
 from pcqpr.models.remote import RemoteModel
+from pcqpr_tui.driver import TYPING_PAUSE
 from tests.server import LoopbackServer
 
 MESSAGE = "Not much to tell, I spent the whole weekend fixing my old bicycle."
 PAUSE_SECONDS = 1.5  # between the last key and Enter
-DEBOUNCE_SECONDS = 0.3  # the app thinks ahead after so long a silence
 
 
 async def _wait(bench, case, pause=0.0, tools=None, **settings):
-    """Seconds from Enter to the reply, and to the first candidate, at a chat's second turn."""
-    shown = []
+    """Seconds from Enter to the reply, the first draft's first word and the first scored
+    candidate, at a chat's second turn."""
+    shown = {}
 
     def watch(event):
-        if isinstance(event, CandidateProposed):
-            shown.append(time.perf_counter())
+        shown.setdefault(type(event), time.perf_counter())
 
     talk = await bench.opened(case, tools, watch, partner="person", **settings)
     await talk.run()
     ahead = asyncio.create_task(talk.think_ahead(MESSAGE if pause else ""))
-    await asyncio.wait([ahead], timeout=max(0.0, pause - DEBOUNCE_SECONDS))
+    await asyncio.wait([ahead], timeout=max(0.0, pause - TYPING_PAUSE))
     shown.clear()
     entered = time.perf_counter()
     await ahead
     await talk.say(MESSAGE)
     await talk.run()
     done = time.perf_counter()
-    return done - entered, min(shown, default=done) - entered
+    scored = shown.get(CandidateProposed, done)
+    return done - entered, min(shown.get(Drafting, done), scored) - entered, scored - entered
 
 
 async def enter_to_reply(bench):
@@ -44,10 +45,12 @@ async def enter_to_reply(bench):
         ("at once", {}),
         ("at once, `--effort low`", {"effort": "low"}),
     ):
-        replies, firsts = zip(*[await _wait(bench, c, **options) for c in cases], strict=True)
+        waits = [await _wait(bench, case, **options) for case in cases]
+        reply, draft, scored = map(mean, zip(*waits, strict=True))
         yield (
             f"Enter to reply / a plain reply; Enter {how}",
-            f"{ratio(mean(replies), plain)}; first candidate {mean(firsts) / plain:.1f}x",
+            f"{ratio(reply, plain)}; first draft {draft / plain:.1f}x, "
+            f"first scored candidate {scored / plain:.1f}x",
         )
 
 

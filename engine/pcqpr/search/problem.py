@@ -1,5 +1,6 @@
 """What the search needs to know about a goal, and how much it may spend."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -28,6 +29,8 @@ class Budget:
     """For each move."""
     prune: bool = False
     """Whether to cut a simulation short once it cannot beat the best path found."""
+    enough: float = math.inf
+    """A reward at which the search ends early, unless the user has asked for more of it."""
 
     def scaled(self, settings: Settings) -> "Budget":
         """The budget at the user's effort, or with their number of simulations."""
@@ -35,7 +38,9 @@ class Budget:
         usual = max(1, round(self.simulations * factor))
         simulations = settings.simulations or (MOST_ON_THE_CLOCK if settings.think else usual)
         children = max(1, round(self.children * min(factor, 1.5)))
-        return replace(self, simulations=simulations, children=children)
+        insists = settings.simulations or settings.think or settings.effort == "high"
+        enough = math.inf if insists else self.enough
+        return replace(self, simulations=simulations, children=children, enough=enough)
 
 
 def paper_budget(settings: Settings) -> Budget:
@@ -49,7 +54,7 @@ class Problem(Protocol):
         """One text for each move already made. The tree is kept as far as it foresaw them."""
 
     async def expand(self, paths: Sequence[Path], count: int) -> list[list[Move]]:
-        """Up to `count` moves to follow each path, and at least one for the empty path."""
+        """Up to `count` moves to follow each path."""
 
     def ended(self, path: Path) -> bool: ...
 

@@ -31,7 +31,7 @@ class Reflections:
     async def write(
         self, turn: Turn[Any], aim: str, failed: Sequence[str], successful: Sequence[str]
     ) -> None:
-        prompt = f"The aim was {aim}.\n\nThis attempt failed:\n{_numbered(failed)}\n\n"
+        prompt = f"The aim was {one_line(aim)}.\n\nThis attempt failed:\n{_numbered(failed)}\n\n"
         if successful:
             prompt += f"This attempt succeeded:\n{_numbered(successful)}\n\n"
         prompt += (

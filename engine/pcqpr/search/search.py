@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from pcqpr.errors import ModelError
 from pcqpr.events import CandidateChosen, CandidateProposed, Score, ScoresChanged
 from pcqpr.planners.base import Move, Turn
 from pcqpr.search.memory import TreeMemory
@@ -65,6 +66,8 @@ class _Run:
         began = time.monotonic()
         if not self.root.children:
             await self._grow([self.root], self.budget.children)
+        if not self.root.children:
+            raise ModelError("every line that the model wrote was unfit to say")
         think = self.turn.settings.think
         searching = asyncio.create_task(self._search())
         stopping = asyncio.create_task(self.turn.controls.stop.wait())
@@ -100,11 +103,17 @@ class _Run:
     def _rounds(self) -> int:
         return 1 + self.turn.controls.extra_rounds
 
+    @property
+    def _satisfied(self) -> bool:
+        return self.root.reward >= self.budget.enough and not self.turn.controls.extra_rounds
+
     async def _search(self) -> None:
         budget, root = self.budget, self.root
+        if self._satisfied:
+            return
         if self.root.visits < budget.simulations and root.expansions < budget.children:
             await self._grow([root], budget.children - root.expansions)
-        while True:
+        while not self._satisfied:
             if self.turn.controls.extra_rounds and root.expansions < budget.children * self._rounds:
                 await self._grow([root], budget.children)
             left = budget.simulations * self._rounds - root.visits
@@ -197,9 +206,10 @@ class _Run:
     async def _refine(self) -> None:
         """One more path from the root, written with the feedback in hand."""
         (children,) = await self._grow([self.root], 1)
-        for node in (self.root, children[0]):
-            node.pending += 1
-        await self._simulate(children[:1])
+        if children:
+            for node in (self.root, children[0]):
+                node.pending += 1
+            await self._simulate(children[:1])
 
     def _announce(self, node: Node) -> None:
         assert node.parent

@@ -1,17 +1,18 @@
+import itertools
 from dataclasses import replace
 
 import pytest
 
 from pcqpr.conversation import Conversation
 from pcqpr.errors import InputError
-from pcqpr.events import ChainChosen, PlannerChosen, ReflectionWritten, Said
+from pcqpr.events import ChainChosen, PlannerChosen, ReflectionWritten, Said, Usage
 from pcqpr.goals import WordGoal
 from pcqpr.graph.chains import Routes
 from pcqpr.graph.install import install
 from pcqpr.models.base import Response
 from pcqpr.models.remote import RemoteModel
 from pcqpr.planners import WORD_PLANNERS
-from pcqpr.planners.words.quality import garbles, gives_away
+from pcqpr.planners.words.clues import gives_away, misleads
 from pcqpr.settings import Settings
 from pcqpr.text.words import mentions
 from tests.fakes import ScriptedModel, scripted_toolkit
@@ -217,6 +218,67 @@ async def test_poor_drafts_bring_a_second_round_on_other_subgoals(sense, rounds)
     assert rounds == 1 or not batches[0] & batches[1]
 
 
-def test_a_target_cut_short_by_its_ban_is_noticed():
-    assert garbles("pizzeria", "I ate at a pizzerie.")
-    assert not garbles("pizzeria", "Pizzerias sell pizza.")
+async def test_a_handover_is_said_when_no_subgoal_fits_the_opener():
+    class Picky(ScriptedModel):
+        """Finds every first line but a handover forced."""
+
+        async def score(self, questions):
+            return [[-3.0] * len(texts) for _, texts in questions], Usage()
+
+        def forget(self):
+            pass
+
+        async def generate(self, requests, on_text=None):
+            responses = await super().generate(requests)
+            return [
+                Response(tuple(replace(r, sense=sense(request)) for r in response.replies))
+                for request, response in zip(requests, responses, strict=True)
+            ]
+
+    def sense(request):
+        return 0.05 if request.require and request.script.count("\n") == 1 else 0.9
+
+    talk, events = await played(tools=scripted_toolkit(Picky()), planner="predes")
+    _, handover, stone, *_ = talk.transcript.lines
+    assert (handover.subgoal, of(ChainChosen, events)[0].passed) == ("", 0)
+    assert stone.subgoal not in ("", "pizzeria")
+    assert talk.transcript.achieved
+
+
+async def test_a_remote_model_writes_one_draft_for_each_candidate():
+    tools = scripted_toolkit()
+    await played(tools=tools, model="openai/any", partner="person", effort="low")
+    assert sum(request.samples for request in tools.model.requests) == 2
+
+
+async def test_the_prompt_baseline_does_not_speak_its_own_form():
+    model = ScriptedModel(lambda request, rng: "Reply: <one or two short sentences> Fine, thanks.")
+    talk, _ = await played(tools=scripted_toolkit(model), planner="prompt", max_turns=1)
+    assert talk.transcript.lines[1].text == "Fine, thanks."
+
+
+@pytest.mark.parametrize(
+    ("clue", "wrong"),
+    [
+        ("Close! Which word starting with K keeps drinks cold?", True),
+        ("Close! It begins with a C.", False),
+        ("That's correct. What keeps drinks cold?", True),
+        ("Yesterday was hot. What keeps drinks cold?", False),
+    ],
+)
+def test_a_clue_may_not_mislead(clue, wrong):
+    assert misleads("cooler", clue) == wrong
+
+
+async def test_the_clue_that_brings_the_word_to_mind_is_preferred():
+    class Knowing(ScriptedModel):
+        async def score(self, questions):
+            return [[-1.0 if "oven" in r.script else -9.0] * len(t) for r, t in questions], Usage()
+
+        def forget(self):
+            pass
+
+    clues = itertools.cycle(["Where is it nice?", "Where is the oven?", "Where is it far?"])
+    tools = scripted_toolkit(Knowing(lambda request, rng: next(clues)))
+    talk, _ = await played(tools=tools, elicit=True, partner="person", max_turns=1)
+    assert talk.transcript.lines[1].text == "Where is the oven?"

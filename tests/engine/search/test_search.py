@@ -101,6 +101,14 @@ async def test_a_batch_of_simulations_spreads_out_and_runs_in_step():
     assert [len(set(batch)) for batch in toy.batches] == [1, 4, 4]
 
 
+@pytest.mark.parametrize(("asked", "visits"), [({}, 2), ({"simulations": 6}, 6)])
+async def test_a_good_enough_path_ends_the_search_unless_more_was_asked_for(asked, visits):
+    turn = new_turn(events := [], **asked)
+    budget = Budget(6, 2, together=2, enough=0.8).scaled(turn.settings)
+    await Search().choose(turn, Toy(lambda texts: 0.9, length=1), budget)
+    assert sum(score.visits for score in panel(events)[1].values()) == visits
+
+
 async def test_guesses_at_the_partner_are_averaged():
     events = []
     toy = Toy(lambda texts: float(texts[1] == "m2"), length=2, guesses=True)

@@ -69,6 +69,7 @@ class Prompt:
 
 def _spoken_part(text: str) -> str:
     """What follows "Reply:", or else the first line that is not the list of topics."""
+    text = re.sub(r"<[^<>\n]*(words|sentences)>", "", text).strip() or text  # the form, copied
     after = re.split(r"(?i)\breply\W*:\**", text)[-1]
     lines = [line for line in after.splitlines() if not re.match(r"(?i)\W*(topics?\b|$)", line)]
     spoken = re.sub(r"^\W*[AB]:", "", lines[0]).strip(' "') if lines else ""

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from pcqpr.errors import ModelError
 from pcqpr.goals import WordGoal
 from pcqpr.graph.chains import Routes
+from pcqpr.models.script import HANDOVER
 from pcqpr.planners.base import Turn
 from pcqpr.planners.notes import avoided_words
 from pcqpr.planners.words.prompts import Steering
@@ -14,8 +14,10 @@ from pcqpr.planners.words.subgoals import Position, Subgoal, rank_subgoals
 from pcqpr.text.words import mentions
 
 TEMPERATURE = 0.55
-DRAFTS_FOR_EACH_MOVE = 2
-MIN_DRAFTS = 4
+# A local model's drafts share a batch, so more of them cost little. A remote one's are each a call.
+DRAFTS_FOR_EACH_MOVE = 3
+MIN_DRAFTS = 5
+HURRIED_DRAFTS = 4
 FAR_BEHIND = 5.0  # nats
 GOOD_LINE = 0.45
 MOST_ROUNDS = 3
@@ -37,7 +39,7 @@ class Drafter:
     async def foresee(self, positions: Sequence[Position], count: int) -> list[Judged]:
         """One batch of drafts for positions further ahead."""
         ranked = await self._rank(positions)
-        return await self._write(positions, [_share_out(s, count) for s in ranked], show=False)
+        return await self._write(positions, [self._share_out(s, count) for s in ranked], show=False)
 
     async def next_line(self, position: Position, count: int) -> Judged:
         """Drafts of what is really said next. When the critic finds none good, the next ones
@@ -45,13 +47,13 @@ class Drafter:
         (subgoals,) = await self._rank([position])
         judged: Judged = []
         for rounds in range(1, MOST_ROUNDS + 1):
-            shares = _share_out(subgoals, count)
+            shares = self._share_out(subgoals, count)
             judged += (await self._write([position], [shares], show=True))[0]
             if judged and (rounds > 1 or not self._worth_another_round(judged)):
                 return judged
             untried = [s for s in subgoals if all(s is not tried for tried, _ in shares)]
             subgoals = sorted(untried, key=lambda subgoal: -subgoal.gentleness)[:count] or subgoals
-        raise ModelError("every line that the model wrote was unfit to say")
+        return judged
 
     def _worth_another_round(self, judged: Judged) -> bool:
         has_critic = judged[0][0].reply.sense is not None
@@ -85,10 +87,16 @@ class Drafter:
                 judged[i].append((draft, quality))
         return judged
 
-
-def _share_out(subgoals: list[Subgoal], moves: int) -> list[tuple[Subgoal, int]]:
-    """The best few subgoals, each with its number of drafts. A clear favourite gets them all."""
-    drafts = max(MIN_DRAFTS, moves * DRAFTS_FOR_EACH_MOVE)
-    floor = subgoals[0].worth - FAR_BEHIND
-    chosen = [subgoal for subgoal in subgoals[: drafts // 2] if subgoal.worth >= floor]
-    return [(s, len(range(i, drafts, len(chosen)))) for i, s in enumerate(chosen)]
+    def _share_out(self, subgoals: list[Subgoal], moves: int) -> list[tuple[Subgoal, int]]:
+        """The best few subgoals, each with its number of drafts. A clear favourite gets all."""
+        drafts, most = moves, moves
+        if self._turn.settings.local:
+            hurried = self._turn.settings.effort == "low"
+            drafts = HURRIED_DRAFTS if hurried else max(MIN_DRAFTS, moves * DRAFTS_FOR_EACH_MOVE)
+            most = drafts // 2
+        floor = subgoals[0].worth - FAR_BEHIND
+        chosen = [subgoal for subgoal in subgoals[:most] if subgoal.worth >= floor]
+        handover = [s for s in subgoals[most:] if s.word == HANDOVER and s.worth >= floor]
+        if most > 2:  # whatever its rank, since it is the way out when no word fits
+            chosen = [*chosen[: most - len(handover)], *handover]
+        return [(s, len(range(i, drafts, len(chosen)))) for i, s in enumerate(chosen)]

@@ -1,6 +1,5 @@
 """A word goal as the search sees it."""
 
-import asyncio
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pcqpr.events import ChainChosen
 from pcqpr.graph.chains import Chain, Routes
+from pcqpr.loops import together
 from pcqpr.planners.base import Move
 from pcqpr.planners.words import prompts
 from pcqpr.planners.words.drafting import Drafter
@@ -22,7 +22,7 @@ from pcqpr.text.words import mentions
 if TYPE_CHECKING:
     from pcqpr.models.base import Vectors
 
-MOST_STEPS = 4
+MOST_STEPS = 5
 MOST_STEPS_TO_A_CLUE = 2
 POOR_LINE = 0.3  # a path with a line below this has failed, even if it arrives
 
@@ -46,18 +46,23 @@ class WordProblem(WordPaths):
 
     async def expand(self, paths: Sequence[Path], count: int) -> list[list[Move]]:
         guessing = [self.guesses_next(path) for path in paths]
-        guessed, steered = await asyncio.gather(
-            self._guess([path for path, g in zip(paths, guessing, strict=True) if g], count),
-            self._steer([path for path, g in zip(paths, guessing, strict=True) if not g], count),
-        )
+        heard = [path for path, guess in zip(paths, guessing, strict=True) if guess]
+        led = [path for path, guess in zip(paths, guessing, strict=True) if not guess]
+        guessed, steered = await together([self._guess(heard, count), self._steer(led, count)])
         return [(guessed if guess else steered).pop(0) for guess in guessing]
 
     def position(self, path: Path) -> Position:
         turn, stride = self.turn, 2 if partner_is_blind(self.turn) else 1
         taken = (len(turn.lines) + len(path) - max(turn.start, 1)) // stride
         possible = math.ceil((turn.remaining - len(path) - turn.goal.elicit) / stride)
-        usual = MOST_STEPS_TO_A_CLUE if turn.goal.elicit else MOST_STEPS + (stride == 2)
-        return Position(self.utterances(path), max(1, min(usual - taken, possible)), taken == 0)
+        usual = MOST_STEPS_TO_A_CLUE if turn.goal.elicit else MOST_STEPS
+        steps = max(1, min(usual - taken, possible))
+        return Position(self.utterances(path), steps, opening=not self._passed(path))
+
+    def _passed(self, path: Path) -> list[str]:
+        """The subgoals that the talk has been through."""
+        used = [line.subgoal for line in self.turn.lines[self.turn.start :]]
+        return [word for word in dict.fromkeys([*used, *(m.subgoal for m in path)]) if word]
 
     async def _guess(self, paths: Sequence[Path], count: int) -> list[list[Move]]:
         requests = [prompts.plain(self.utterances(p), self.turn.seed(), count) for p in paths]
@@ -96,22 +101,19 @@ class WordProblem(WordPaths):
         subgoal, speaker, text = draft.subgoal, self.speaker(path), draft.reply.text
         if reaches(self.turn.goal, speaker, text):
             subgoal = Subgoal(self.turn.goal.target, self.routes.direct, promise=1.0)
-        elif subgoal.word and not self.turn.goal.elicit and not mentions(subgoal.word, text):
+        elif subgoal.to_say and not self.turn.goal.elicit and not mentions(subgoal.word, text):
             subgoal = Subgoal("")  # a remote model's miss stands as an ordinary move
-        shown = self._shown(path, subgoal.chain) if subgoal.chain else None
-        return Move(
-            speaker, text, subgoal.word, quality=quality, promise=subgoal.promise, chain=shown
-        )
+        word, chain = subgoal.to_say, subgoal.chain
+        clue = self.turn.goal.elicit and chain is self.routes.direct
+        shown = self._shown(path, chain, said=bool(word) and not clue) if chain else None
+        return Move(speaker, text, word, quality=quality, promise=subgoal.promise, chain=shown)
 
-    def _shown(self, path: Path, chain: Chain) -> ChainChosen:
+    def _shown(self, path: Path, chain: Chain, said: bool) -> ChainChosen:
         """The chain, after the subgoals that the talk has been through."""
-        used = [line.subgoal for line in self.turn.lines[self.turn.start :]]
-        used += [move.subgoal for move in path]
-        behind = [word for word in dict.fromkeys(used) if word not in ("", *chain.words)]
+        behind = [word for word in self._passed(path) if word not in chain.words]
         links = [self.routes.relation(a, b) for a, b in pairwise([*behind, chain.words[0]])]
-        passed = len(behind) + (chain is not self.routes.direct or not self.turn.goal.elicit)
         return ChainChosen(
-            (*behind, *chain.words), (*links, *chain.relations), passed, chain.source
+            (*behind, *chain.words), (*links, *chain.relations), len(behind) + said, chain.source
         )
 
 

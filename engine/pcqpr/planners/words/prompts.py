@@ -9,8 +9,6 @@ from pcqpr.models.base import Message, Request
 
 RECENT_LINES = 12
 MAX_LINE_CHARS = 600
-# A clue follows only a guess that was wrong.
-CONFIRMATIONS = ("that's right", "that's it", "that's the one", "good choice")
 STYLE = (
     "You write the next line of a casual chat between two people, A and B. Write one or two short, "
     "natural sentences that respond to the last line and answer any question in it. Keep each "
@@ -89,8 +87,8 @@ class Steering:
             primers.CHAT,
             samples,
             temperature,
-            max_tokens=44 if clue else 34 + len(subgoal) // 3,
+            max_tokens=44 if clue else 38 + len(subgoal) // 3,
             seed=seed,
-            require="" if clue else subgoal,
-            banned=((target,) if early else ()) + self.avoided + (CONFIRMATIONS if clue else ()),
+            require="" if clue or subgoal == script.HANDOVER else subgoal,
+            banned=((target,) if early else ()) + self.avoided,
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pcqpr.events import Said, Speaker
 from pcqpr.goals import WordGoal
-from pcqpr.planners.base import Move, Turn
+from pcqpr.planners.base import Move, Turn, as_closeness
 from pcqpr.planners.words import prompts
 from pcqpr.text.words import blanked, mentions
 
@@ -46,7 +46,7 @@ class WordRules:
             move = replace(move, text=blanked(turn.goal.target, move.text))
         if not reaches(turn.goal, move.speaker, move.text):
             line, target = await turn.embed([move.text, turn.goal.target])
-            closeness = round(min(1.0, max(0.0, float(line @ target))), 3)
+            closeness = as_closeness(float(line @ target))
         return Said(move.speaker, move.text, move.subgoal, closeness=closeness)
 
     def reached(self, goal: WordGoal, lines: Sequence[Said], start: int) -> bool:

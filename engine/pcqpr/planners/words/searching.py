@@ -12,6 +12,8 @@ from pcqpr.search.problem import Budget
 from pcqpr.search.reflection import Reflections, worth_reflecting
 from pcqpr.search.search import Search
 
+ENOUGH = 0.65  # the chance that a whole path makes sense, at which more search finds little
+
 
 class Searching:
     """What the searching planners keep between turns: the chains, the tree and the reflections."""
@@ -63,9 +65,10 @@ def _origin(routes: Routes) -> str:
 def _budget(turn: Turn[WordGoal], free: bool) -> Budget:
     reflections = int(free and worth_reflecting(turn.settings))
     if turn.goal.elicit:
-        return Budget(simulations=12, children=5, together=12, depth=2)
+        return Budget(simulations=8, children=4, together=8, depth=2)
+    settings = turn.settings
+    if settings.effort == "low" and not (settings.simulations or settings.think):
+        return Budget(simulations=4, children=4, together=4, depth=1)
     if partner_is_blind(turn):
         return Budget(simulations=6, children=5, together=6, depth=2, reflections=reflections)
-    return Budget(
-        simulations=7, children=5, together=5, depth=6, reflections=reflections, prune=True
-    )
+    return Budget(5, 5, together=5, depth=6, reflections=reflections, prune=True, enough=ENOUGH)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from pcqpr.goals import WordGoal
 from pcqpr.graph.chains import Chain, Routes, closeness, entry_ease, same_root
+from pcqpr.models.script import HANDOVER, via
 from pcqpr.planners.base import Turn
 from pcqpr.planners.words.prompts import Steering
 from pcqpr.text.words import content_words, lemma
@@ -18,6 +19,7 @@ SHORTLIST = 400  # chains whose first words the model is asked about
 AT_HAND = 0.4  # the cosine of a line with a target that can follow it with no step between
 FREE_WORDS = 4000
 STEP_COST = 0.8  # every further line is another chance to stop making sense
+HANDOVER_PROMISE = 0.9 * STEP_COST**2  # a subgoal and the target are still to come
 
 
 @dataclass(frozen=True)
@@ -26,19 +28,23 @@ class Position:
     steps_left: int
     """The most lines that the way to the target should still take."""
     opening: bool
-    """Whether no step has been taken yet."""
+    """Whether no subgoal has been said yet."""
 
 
 @dataclass(frozen=True)
 class Subgoal:
     word: str
-    """Empty when the model is to take a step of its own."""
+    """Empty when the model is to take a step of its own, or `HANDOVER`."""
     chain: Chain | None = None
     likelihood: float | None = None
     """The model's log-probability of choosing this word here."""
     promise: float = STEP_COST**2
     ease: float = 1.0
     """How readily the word follows the last line, by their embeddings."""
+
+    @property
+    def to_say(self) -> str:
+        return "" if self.word == HANDOVER else self.word
 
     @property
     def worth(self) -> float:
@@ -81,10 +87,12 @@ async def rank_subgoals(
         if free and position.steps_left > 1:
             common = (w for w in turn.tools.vocabulary.words[:FREE_WORDS] if w != turn.goal.target)
             words = {word: 0.0 for word in common if word not in spent} | words
+        if position.steps_left > 2 and len(words) > 1:
+            words[HANDOVER] = 0.0  # only a model's likelihoods can rank it
         options.append(words)
     likelihoods = await turn.score(
         [
-            (steering.next_word(position.utterances), [f" {word}" for word in words])
+            (steering.next_word(position.utterances), [via(word) for word in words])
             for position, words in zip(positions, options, strict=True)
         ]
     )
@@ -115,6 +123,7 @@ def _by_model(
 ) -> list[Subgoal]:
     subgoals = []
     target = turn.goal.target
+    handover = likelihoods.pop(HANDOVER, None)
     for word in sorted(likelihoods, key=lambda word: (word != target, -likelihoods[word]))[:60]:
         if word != target and same_root(word, target):
             continue
@@ -126,4 +135,7 @@ def _by_model(
             chain, promise = None, STEP_COST**2 * near**0.25
         likelihood, ease = max(likelihoods[word], -20.0), entry_ease(float(vector @ line))
         subgoals.append(Subgoal(word, chain, likelihood, promise, ease))
+    if handover is not None:
+        ahead = max((s for s in subgoals if s.chain), key=lambda s: s.worth, default=Subgoal(""))
+        subgoals.append(Subgoal(HANDOVER, ahead.chain, handover, HANDOVER_PROMISE))
     return sorted(subgoals or [Subgoal(target, routes.direct)], key=lambda subgoal: -subgoal.worth)
