@@ -38,8 +38,8 @@ class _Choice(NamedTuple):
 def _spellings(codec: Codec, phrase: str) -> tuple[Tokens, ...]:
     *before, last = phrase.lower().split()
     forms = {phrase, *(" ".join([*before, form]) for form in inflections(last))}
-    initials = [str.upper] if len(phrase) <= 4 else []
-    cased = {case(form) for form in forms for case in (str, str.capitalize, str.title, *initials)}
+    capitals = {form.upper() for form in forms if len(phrase) <= 4}  # as in "USA"
+    cased = capitals | {case(form) for form in forms for case in (str, str.capitalize, str.title)}
     return tuple(codec.encode(" " + form) for form in sorted(cased, key=lambda f: (f != phrase, f)))
 
 
