@@ -37,11 +37,15 @@ def load_config() -> Config:
         for key, value in table.items():
             if isinstance(value, bool) and key != "think_ahead":  # it would pass for 1 or 0
                 raise InputError(f"{key} cannot be true or false")
-        settings = build(Settings, table)
+        theme = table.pop("theme", None)
+        if not isinstance(theme, str | None):
+            raise InputError("theme should be a valid string")
+        # Validating imports pydantic, which a file with only a theme need not wait for.
+        settings = build(Settings, table) if table else Settings()
         check_planner(settings.planner)
         if settings.api_base:
             Address.parse(settings.api_base)
-        return build(Config, {"settings": settings, "theme": table.get("theme")})
+        return Config(settings, theme)
 
 
 def remember_theme(name: str) -> None:

@@ -12,7 +12,7 @@ from pcqpr.search.problem import Budget
 from pcqpr.search.reflection import Reflections, worth_reflecting
 from pcqpr.search.search import Search
 
-ENOUGH = 0.65  # the chance that a whole path makes sense, at which more search finds little
+ENOUGH = 0.72  # the chance that a whole path makes sense, at which more search finds little
 
 
 class Searching:
