@@ -13,6 +13,7 @@ from pcqpr.models.base import Response
 from pcqpr.models.remote import RemoteModel
 from pcqpr.planners import WORD_PLANNERS
 from pcqpr.planners.words.clues import gives_away, misleads
+from pcqpr.planners.words.quality import asks_again
 from pcqpr.settings import Settings
 from pcqpr.text.words import mentions
 from tests.fakes import ScriptedModel, scripted_toolkit
@@ -218,31 +219,46 @@ async def test_poor_drafts_bring_a_second_round_on_other_subgoals(sense, rounds)
     assert rounds == 1 or not batches[0] & batches[1]
 
 
+class Picky(ScriptedModel):
+    """Finds a line unsound if it had to hold a word, and `too_soon(request)` is true."""
+
+    def __init__(self, too_soon):
+        super().__init__()
+        self.too_soon = too_soon
+
+    async def score(self, questions):
+        return [[-3.0] * len(texts) for _, texts in questions], Usage()
+
+    def forget(self):
+        pass
+
+    async def generate(self, requests, on_text=None):
+        senses = [0.05 if r.require and self.too_soon(r) else 0.9 for r in requests]
+        return [
+            Response(tuple(replace(reply, sense=sense) for reply in response.replies))
+            for sense, response in zip(senses, await super().generate(requests), strict=True)
+        ]
+
+
 async def test_a_handover_is_said_when_no_subgoal_fits_the_opener():
-    class Picky(ScriptedModel):
-        """Finds every first line but a handover forced."""
-
-        async def score(self, questions):
-            return [[-3.0] * len(texts) for _, texts in questions], Usage()
-
-        def forget(self):
-            pass
-
-        async def generate(self, requests, on_text=None):
-            responses = await super().generate(requests)
-            return [
-                Response(tuple(replace(r, sense=sense(request)) for r in response.replies))
-                for request, response in zip(requests, responses, strict=True)
-            ]
-
-    def sense(request):
-        return 0.05 if request.require and request.script.count("\n") == 1 else 0.9
-
-    talk, events = await played(tools=scripted_toolkit(Picky()), planner="predes")
+    model = Picky(lambda request: request.script.count("\n") == 1)
+    talk, events = await played(tools=scripted_toolkit(model), planner="predes")
     _, handover, stone, *_ = talk.transcript.lines
     assert (handover.subgoal, of(ChainChosen, events)[0].passed) == ("", 0)
     assert stone.subgoal not in ("", "pizzeria")
     assert talk.transcript.achieved
+
+
+async def test_the_guide_never_hands_over_twice_running():
+    tools = scripted_toolkit(Picky(lambda request: True))
+    talk, _ = await played(tools=tools, planner="predes", partner="blind")
+    assert [bool(line.subgoal) for line in talk.transcript.lines[1:4:2]] == [False, True]
+
+
+def test_a_question_is_not_put_twice():
+    earlier = ["I'm writing a story. Do you like cats?"]
+    assert asks_again("Just curious. Do you like cats?", earlier)
+    assert not asks_again("I'm writing a story. Do you like dogs?", earlier)
 
 
 async def test_a_remote_model_writes_one_draft_for_each_candidate():

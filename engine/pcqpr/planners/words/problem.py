@@ -57,7 +57,9 @@ class WordProblem(WordPaths):
         possible = math.ceil((turn.remaining - len(path) - turn.goal.elicit) / stride)
         usual = MOST_STEPS_TO_A_CLUE if turn.goal.elicit else MOST_STEPS
         steps = max(1, min(usual - taken, possible))
-        return Position(self.utterances(path), steps, opening=not self._passed(path))
+        said = [line.subgoal for line in turn.lines[max(turn.start, 1) :]]
+        stalled = [*said, *(move.subgoal for move in path)][-2:-1] == [""]
+        return Position(self.utterances(path), steps, not self._passed(path), stalled)
 
     def _passed(self, path: Path) -> list[str]:
         """The subgoals that the talk has been through."""

@@ -44,6 +44,15 @@ def echoes(text: str, earlier: Sequence[str]) -> bool:
     )
 
 
+def asks_again(text: str, earlier: Sequence[str]) -> bool:
+    """Whether a line puts a question that has been put before."""
+    return not _questions(text).isdisjoint(q for line in earlier for q in _questions(line))
+
+
+def _questions(text: str) -> set[tuple[str, ...]]:
+    return {tuple(words_of(question)) for question in re.findall(r"[^.!?]+\?", text)}
+
+
 def _word_pairs(text: str) -> set[tuple[str, str]]:
     return set(pairwise(words_of(text)))
 
@@ -101,6 +110,7 @@ def _manners(turn: Turn[WordGoal], draft: Draft, asks: bool) -> float:
         (0.05, echoes(text, draft.utterances[-8:])),
         (0.05, bool(re.search(r"\w: ", text))),  # a forced word can turn into a speaker label
         (0.1, bool(word) and not clue and not mentions(word, text)),
+        (0.2, not clue and asks_again(text, draft.utterances[-2:-13:-2])),
         (0.2, not re.search(r"[.!?…]\W*$", text)),
         (0.6, (asks or draft.subgoal.word == HANDOVER) and "?" not in text),
     )

@@ -29,6 +29,8 @@ class Position:
     """The most lines that the way to the target should still take."""
     opening: bool
     """Whether no subgoal has been said yet."""
+    stalled: bool
+    """Whether this speaker's last line took no step."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ async def rank_subgoals(
         if free and position.steps_left > 1:
             common = (w for w in turn.tools.vocabulary.words[:FREE_WORDS] if w != turn.goal.target)
             words = {word: 0.0 for word in common if word not in spent} | words
-        if position.steps_left > 2 and len(words) > 1:
+        if position.steps_left > 2 and len(words) > 1 and not position.stalled:
             words[HANDOVER] = 0.0  # only a model's likelihoods can rank it
         options.append(words)
     likelihoods = await turn.score(
