@@ -37,9 +37,13 @@ async def _wait(bench, case, pause=0.0, tools=None, **settings):
     return done - entered, min(shown.get(Drafting, done), scored) - entered, scored - entered
 
 
+async def plain_reply(bench, cases):
+    return mean([(await _wait(bench, case, planner="none"))[0] for case in cases])
+
+
 async def enter_to_reply(bench):
     cases = bench.words[: 3 * bench.few]
-    plain = mean([(await _wait(bench, case, planner="none"))[0] for case in cases])
+    plain = await plain_reply(bench, cases)
     for how, options in (
         (f"{PAUSE_SECONDS} s after the last key", {"pause": PAUSE_SECONDS}),
         ("at once", {}),

@@ -1,6 +1,7 @@
 """Whole plans, beside the papers' methods and beside prompting."""
 
 from benchmarks.speed.bench import ratio
+from benchmarks.speed.chatting import plain_reply
 
 EFFORTS = ("normal", "low")
 
@@ -40,9 +41,8 @@ async def for_each_success(bench):
 
 
 async def for_each_utterance(bench):
-    cases, seconds = bench.words[: 4 * bench.few], {}
-    for planner, turns in (("none", 2), ("auto", 8)):
-        rows = [await bench.play(case, planner=planner, max_turns=turns) for case in cases]
-        said = sum(len(row["utterances"]) - 1 for row in rows)
-        seconds[planner] = sum(row["seconds"] for row in rows) / said
-    yield "An utterance of a self-conversation / a plain reply", ratio(*reversed(seconds.values()))
+    cases = bench.words[: 4 * bench.few]
+    rows = [await bench.play(case) for case in cases]
+    each = sum(row["seconds"] for row in rows) / sum(len(row["utterances"]) - 1 for row in rows)
+    plain = await plain_reply(bench, cases)
+    yield "An utterance of a self-conversation / a plain reply", ratio(each, plain)

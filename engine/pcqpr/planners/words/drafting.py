@@ -16,7 +16,7 @@ from pcqpr.text.words import mentions
 TEMPERATURE = 0.55
 # A local model's drafts share a batch, so more of them cost little. A remote one's are each a call.
 DRAFTS_FOR_EACH_MOVE = 3
-MIN_DRAFTS = 8
+MIN_DRAFTS = 5
 HURRIED_DRAFTS = 4
 FAR_BEHIND = 5.0  # nats
 GOOD_LINE = 0.45

@@ -12,7 +12,7 @@ from pcqpr.search.problem import Budget
 from pcqpr.search.reflection import Reflections, worth_reflecting
 from pcqpr.search.search import Search
 
-ENOUGH = 0.72  # the chance that a whole path makes sense, at which more search finds little
+ENOUGH = 0.6  # the chance that a whole path makes sense, at which more search finds little
 
 
 class Searching:
@@ -71,4 +71,4 @@ def _budget(turn: Turn[WordGoal], free: bool) -> Budget:
         return Budget(simulations=4, children=4, together=4, depth=1)
     if partner_is_blind(turn):
         return Budget(simulations=6, children=5, together=6, depth=2, reflections=reflections)
-    return Budget(5, 5, together=5, depth=6, reflections=reflections, prune=True, enough=ENOUGH)
+    return Budget(4, 4, together=4, depth=6, reflections=reflections, prune=True, enough=ENOUGH)
