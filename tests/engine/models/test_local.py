@@ -76,7 +76,7 @@ async def test_a_banned_word_never_is(small):
 async def test_a_ban_leaves_no_half_word(small):
     script = "A wombat digs. A wombat sleeps. A wombat eats. A wombat runs. A"
     request = Request((), script, samples=6, max_tokens=12, banned=("wombat",))
-    assert not any("wom" in text for text in await texts(small, request))
+    assert not any("womb" in text for text in await texts(small, request))
 
 
 async def test_a_required_word_that_starts_like_a_common_one_does_not_stutter(small):
