@@ -14,7 +14,7 @@ from pcqpr.models.local.critic import FLUENCY_FEATURES, STATE_DEPTH, TOTAL_LOGPR
 from pcqpr.models.local.token_tree import Floats
 from pcqpr.progress import Report
 from pcqpr.tuning.ratings import Rivals
-from pcqpr.tuning.trainer import MAX_TOKENS, Encoded, Trainer
+from pcqpr.tuning.trainer import MAX_TOKENS, Encoded, Trainer, batched
 
 LEARNING_RATE = 3e-4
 TALKS_IN_A_BATCH = 4
@@ -48,9 +48,8 @@ def refine(
     report: Report,
 ) -> Critic:
     """One pass over the talks, which changes the adapter. Returns the critic that suits it."""
-    trees = sorted((_tree(trainer, *talk) for talk in talks), key=lambda tree: len(tree.tokens))
-    batches = [trees[i : i + TALKS_IN_A_BATCH] for i in range(0, len(trees), TALKS_IN_A_BATCH)]
-    rng.shuffle(batches)
+    trees = [_tree(trainer, *talk) for talk in talks]
+    batches = batched(trees, lambda tree: len(tree.tokens), TALKS_IN_A_BATCH, rng)
     head = _Head(critic, np.concatenate([tree.before for tree in trees]), trainer.device)
     step = trainer.stepper(LEARNING_RATE, len(batches), head.change)
     for done, batch in enumerate(batches, 1):

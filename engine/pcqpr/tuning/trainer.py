@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import peft
 import torch
@@ -18,6 +18,17 @@ IGNORED = -100
 FROZEN = 0.375  # the lowest layers get no adapter, which cuts the backward pass short
 
 Encoded = tuple[list[int], list[int]]
+T = TypeVar("T")
+
+
+def batched(
+    items: list[T], length: Callable[[T], int], size: int, rng: random.Random
+) -> list[list[T]]:
+    """Shuffled batches of like length, which need little padding."""
+    ordered = sorted(items, key=length)
+    batches = [ordered[i : i + size] for i in range(0, len(ordered), size)]
+    rng.shuffle(batches)
+    return batches
 
 
 class Trainer:
@@ -48,11 +59,8 @@ class Trainer:
                 module.cast_input_dtype_enabled = False  # autocast would only cast it back
 
     def batches(self, examples: list[Example], rng: random.Random) -> list[list[Encoded]]:
-        """Shuffled batches of like length, which need little padding."""
-        encoded = sorted((self._encode(e, rng) for e in examples), key=lambda row: len(row[0]))
-        batches = [encoded[i : i + BATCH_SIZE] for i in range(0, len(encoded), BATCH_SIZE)]
-        rng.shuffle(batches)
-        return batches
+        encoded = [self._encode(example, rng) for example in examples]
+        return batched(encoded, lambda row: len(row[0]), BATCH_SIZE, rng)
 
     def _encode(self, example: Example, rng: random.Random) -> Encoded:
         tokens: list[int] = self.tokenizer.encode("")
@@ -97,6 +105,7 @@ class Trainer:
 
     def save(self, folder: Path, base: str) -> None:
         self.model.peft_config["default"].base_model_name_or_path = base
-        weights = {name: weight.bfloat16() for name, weight in self.model.state_dict().items()}
+        adapter = ((name, w) for name, w in self.model.named_parameters() if w.requires_grad)
+        weights = {name: weight.detach().bfloat16() for name, weight in adapter}
         self.model.save_pretrained(folder, state_dict=weights, save_embedding_layers=False)
         (folder / "README.md").unlink(missing_ok=True)  # an empty model card

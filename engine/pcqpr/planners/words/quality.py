@@ -58,11 +58,7 @@ def _word_pairs(text: str) -> set[tuple[str, str]]:
 
 
 async def judge(turn: Turn[WordGoal], drafts: Sequence[Draft], *, asks: bool) -> list[float]:
-    texts = [
-        (line, before, draft.subgoal.to_say or line, *content_words(before)[-RECENT_WORDS:])
-        for draft in drafts
-        for line, before in [(draft.reply.text, draft.utterances[-1])]
-    ]
+    texts = [_to_embed(draft) for draft in drafts]
     distinct = list(dict.fromkeys(text for own in texts for text in own))
     vectors = dict(zip(distinct, await turn.embed(distinct), strict=True))
     qualities = [
@@ -76,6 +72,13 @@ async def judge(turn: Turn[WordGoal], drafts: Sequence[Draft], *, asks: bool) ->
         for i, pull in zip(clues, pulls, strict=True):
             qualities[i] *= pull / max(pulls)
     return qualities
+
+
+def _to_embed(draft: Draft) -> tuple[str, ...]:
+    """The texts whose vectors `_sense` takes. Only a critic's verdict needs the words heard."""
+    line, before = draft.reply.text, draft.utterances[-1]
+    heard = [] if draft.reply.sense is None else content_words(before)[-RECENT_WORDS:]
+    return line, before, draft.subgoal.to_say or line, *heard
 
 
 def _is_clue(goal: WordGoal, draft: Draft) -> bool:
