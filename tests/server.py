@@ -227,6 +227,11 @@ def _ollama(received, choice):
     return [json.dumps(one) + "\n" for one in lines]
 
 
+# litellm keeps a client for each address, with the proxy and the connections that it first had.
+# A port that the system hands out again would carry those from one test into another.
+_ports_used = set()
+
+
 class Listener(ThreadingTCPServer):
     """Serves until closed. Not an `HTTPServer`, whose look-up of the host can take seconds."""
 
@@ -235,7 +240,11 @@ class Listener(ThreadingTCPServer):
 
     def __init__(self, handler, owner, port=0):
         super().__init__(("127.0.0.1", port), handler)
+        while not port and self.server_address[1] in _ports_used:
+            self.server_close()
+            super().__init__(("127.0.0.1", 0), handler)
         self.owner, self.server_port = owner, self.server_address[1]
+        _ports_used.add(self.server_port)
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
