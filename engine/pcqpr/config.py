@@ -52,7 +52,7 @@ def remember_theme(name: str) -> None:
     """Change the theme alone, leaving the file's comments and order as they are."""
     import tomlkit
 
-    path = config_file().resolve()  # it may be a link into a folder of dotfiles
+    path = config_file()
     text = _text(path)
     with blaming(path):
         if tomli.loads(text).get("theme") == name:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft to write, which takes the file's place and mode unless the writing fails."""
+    path = path.resolve()  # a link, as into a folder of dotfiles, stays a link
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)

@@ -71,7 +71,7 @@ class Ledger:
             if not (row.get("error") and row["id"] in self.finished)
         }
         with (
-            replacing(self.path.resolve()) as draft,
+            replacing(self.path) as draft,
             draft.open("w", encoding="utf-8", newline="\n") as file,
         ):
             file.writelines(lines[number - 1] + "\n" for number in sorted(latest.values()))
