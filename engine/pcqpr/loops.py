@@ -3,10 +3,13 @@
 import asyncio
 import os
 import threading
-from collections.abc import Coroutine
-from typing import Any, TypeVar
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from contextvars import copy_context
+from typing import Any, TypeVar, TypeVarTuple
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 _loops: dict[tuple[str, int], asyncio.AbstractEventLoop] = {}
 _starting = threading.Lock()
@@ -30,3 +33,22 @@ async def together(work: list[Coroutine[Any, Any, T]]) -> list[T]:
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
     return [task.result() for task in tasks]
+
+
+@contextmanager
+def relayed(callback: Callable[[*Arguments], None]) -> Iterator[Callable[[*Arguments], None]]:
+    """Lets other threads call back on this loop, in this context, until the block ends."""
+    loop, context, listening = asyncio.get_running_loop(), copy_context(), True
+
+    def deliver(*arguments: *Arguments) -> None:
+        if listening:
+            callback(*arguments)
+
+    def relay(*arguments: *Arguments) -> None:
+        if listening:
+            loop.call_soon_threadsafe(deliver, *arguments, context=context)
+
+    try:
+        yield relay
+    finally:
+        listening = False

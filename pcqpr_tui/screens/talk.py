@@ -107,8 +107,7 @@ class TalkScreen(Page):
         """However many events come, the screen is drawn a few times a second, and never idly."""
         if not self._due:
             self._due = True
-            # Drafts come in the context of the model's thread, where a timer would find no app.
-            self.call_later(self.set_timer, _SECONDS_BETWEEN_DRAWS, self.redraw)
+            self.set_timer(_SECONDS_BETWEEN_DRAWS, self.redraw)
 
     def redraw(self) -> None:
         self._due = False

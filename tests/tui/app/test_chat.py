@@ -1,7 +1,6 @@
 import asyncio
 import re
 import threading
-from contextvars import Context
 from dataclasses import replace
 
 import pytest
@@ -151,11 +150,11 @@ async def test_steering_by_candidate_note_and_longer_thought():
         assert user.app.clipboard == user.talk.lines[-1].text
 
 
-async def test_a_draft_from_the_models_thread_is_drawn_unasked(monkeypatch):
+async def test_a_draft_is_drawn_unasked(monkeypatch):
     async with using(app_for(Resume(session(), PERSON, 4))) as user:
-        drawn, loop = asyncio.Event(), asyncio.get_running_loop()
+        drawn = asyncio.Event()
         monkeypatch.setattr(PlanPanel, "draw", lambda *_: drawn.set())
-        loop.call_soon(user.screen._emit, Drafting(0, "Half a thou"), context=Context())
+        user.screen.call_later(user.screen._emit, Drafting(0, "Half a thou"))
         await asyncio.wait_for(drawn.wait(), 60)
         assert user.screen.scene.drafts == {0: "Half a thou"}
 

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from pcqpr.errors import ModelError
 from pcqpr.events import Usage
+from pcqpr.loops import relayed
 from pcqpr.models.base import OnText, Request, Response
 from pcqpr.models.local.cache import converted
 from pcqpr.models.local.codec import Codec
@@ -29,6 +30,8 @@ Check = Callable[[], None]
 # More samples than this decode no faster together, and slow each other's attention.
 MAX_SAMPLES_TOGETHER = 32
 STRAGGLERS = 0.25  # the share of a batch that is not worth waiting for
+SET_ASIDE = 512  # slots for the last prompt that began otherwise, in case it is continued
+ROOM = CAPACITY - SET_ASIDE
 HOPELESS = -10.0  # a text whose first token is less likely than this is not scored further
 
 
@@ -43,6 +46,8 @@ class LocalModel:
         config = json.loads((folder / "genai_config.json").read_bytes())["model"]
         self._codec = Codec(tokenizer, folder, config, source.tuned)
         self._tree = TokenTree(session, config)
+        self._last: list[int] = []
+        self._other: list[int] = []
         self._worker = ThreadPoolExecutor(1, "pcqpr-model")
 
     @classmethod
@@ -55,22 +60,13 @@ class LocalModel:
     async def generate(
         self, requests: Sequence[Request], on_text: OnText | None = None
     ) -> list[Response]:
-        loop = asyncio.get_running_loop()
-        listening = on_text is not None
-
-        def deliver(texts: list[tuple[int, str]]) -> None:
-            for number, text in texts:
-                if on_text and listening:
+        def show(texts: list[tuple[int, str]]) -> None:
+            if on_text:
+                for number, text in texts:
                     on_text(number, text)
 
-        def stream(texts: list[tuple[int, str]]) -> None:
-            if listening:
-                loop.call_soon_threadsafe(deliver, texts)
-
-        try:
+        with relayed(show) as stream:
             return await self._on_worker(lambda check: self._generate(requests, stream, check))
-        finally:
-            listening = False
 
     async def score(
         self, questions: Sequence[tuple[Request, Sequence[str]]]
@@ -78,7 +74,11 @@ class LocalModel:
         return await self._on_worker(lambda check: self._score(questions, check))
 
     def forget(self) -> None:
-        self._worker.submit(self._tree.keep_only, [])
+        self._worker.submit(self._forget)
+
+    def _forget(self) -> None:
+        self._last, self._other = [], []
+        self._tree.keep_only([])
 
     def describe(self, lines: Sequence[tuple[str, str]]) -> list[Floats]:
         """What a critic would see, had the model written each line after its script. It blocks."""
@@ -107,6 +107,13 @@ class LocalModel:
         finally:
             abandoned.set()
 
+    def _make_room(self, prompts: list[list[int]]) -> None:
+        """A search turns from the guide's view of the talk to the partner's and back."""
+        if self._last[:1] != prompts[0][:1]:
+            self._other = self._last[:SET_ASIDE]
+        self._last = prompts[0]
+        self._tree.keep_only([*prompts, self._other])
+
     def _generate(
         self,
         requests: Sequence[Request],
@@ -118,7 +125,7 @@ class LocalModel:
         rows = [(p, sample) for p, group in zip(prompts, samples, strict=True) for sample in group]
         sizes = [(prompt, sample.request.max_tokens) for prompt, sample in rows]
         for group in _groups(sizes):
-            self._tree.keep_only(rows[i][0] for i in group)
+            self._make_room([rows[i][0] for i in group])
             slots = {i: [self._tree.add(ROOT, rows[i][0])] for i in group}
             while slots:
                 steps = self._tree.run((own[-1] for own in slots.values()), check)
@@ -145,7 +152,7 @@ class LocalModel:
         totals = [[0.0] * len(options) for options in texts]
         sizes = [(p, sum(len(t) - 1 for t in ts)) for p, ts in zip(prompts, texts, strict=True)]
         for group in _groups(sizes):
-            self._tree.keep_only(prompts[i] for i in group)
+            self._make_room([prompts[i] for i in group])
             tips = {i: self._tree.add(ROOT, prompts[i]) for i in group}
             first = self._tree.run(tips.values(), check)
             later: list[tuple[int, int, int, int]] = []
@@ -176,12 +183,12 @@ def _groups(rows: Sequence[tuple[list[int], int]]) -> Iterator[list[int]]:
     for i, (prompt, following) in enumerate(rows):
         size = len(prompt) + following + 1
         shared = sum(takewhile(bool, map(operator.eq, previous, prompt)))
-        if group and (used + size - shared > CAPACITY or len(group) == MAX_SAMPLES_TOGETHER):
+        if group and (used + size - shared > ROOM or len(group) == MAX_SAMPLES_TOGETHER):
             yield group
             group, used, shared = [], 1, 0
         used, previous = used + size - shared, prompt
-        if used > CAPACITY:
-            raise ModelError(f"a prompt and its reply may take {CAPACITY} tokens on a local model")
+        if used > ROOM:
+            raise ModelError(f"a prompt and its reply may take {ROOM} tokens on a local model")
         group.append(i)
     if group:
         yield group

@@ -1,6 +1,5 @@
 """Batches of requests as concurrent calls, with replies cleaned, checked and asked for again."""
 
-import asyncio
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +9,7 @@ from typing import Any
 
 from pcqpr.errors import ModelError
 from pcqpr.events import Usage
-from pcqpr.loops import together
+from pcqpr.loops import relayed, together
 from pcqpr.models.base import Message, OnText, Reply, Request, Response
 from pcqpr.models.remote.call import Draft
 from pcqpr.models.remote.cleaning import answer_in, clean, defuse, finished_part
@@ -44,30 +43,26 @@ class RemoteModel:
     async def generate(
         self, requests: Sequence[Request], on_text: OnText | None = None
     ) -> list[Response]:
-        loop = asyncio.get_running_loop()
         shown: dict[int, str] = {}
-        listening = True
 
         def show(slot: int, text: str) -> None:
-            if on_text and listening and text and shown.get(slot) != text:
+            if on_text and text and shown.get(slot) != text:
                 shown[slot] = text
                 on_text(slot, text)
 
         def shifted(first: int) -> OnText | None:
-            def relay(sample: int, text: str) -> None:
-                loop.call_soon_threadsafe(show, first + sample, text)
+            def stream(sample: int, text: str) -> None:
+                relay(first + sample, text)
 
-            return relay if on_text and self._streams else None
+            return stream if on_text and self._streams else None
 
         async def batch() -> list[Response]:
             firsts = accumulate((request.samples for request in requests), initial=0)
             pairs = zip(requests, firsts, strict=False)
             return await together([self._respond(r, shifted(first)) for r, first in pairs])
 
-        try:
+        with relayed(show) as relay:
             return await on_litellm_loop(batch())
-        finally:
-            listening = False
 
     async def _respond(self, request: Request, on_text: OnText | None) -> Response:
         drafts, usage = await self._sample(request, range(request.samples), on_text)
