@@ -44,10 +44,11 @@ class Text(Static):
     def show(self, content: Content) -> None:
         if content.is_same(self._shown):
             return
-        self._shown = content
         width, height = self.content_size
         sized_by_text = self.styles.width is not None and self.styles.width.is_auto
-        fits = width > 0 and not sized_by_text and content.get_height({}, width) == height
+        resized = sized_by_text and content.get_optimal_width({}, width) != width
+        fits = width > 0 and not resized and content.get_height({}, width) == height
+        self._shown = content
         self.update(content, layout=not fits)
 
     def show_if_any(self, content: Content) -> None:
