@@ -5,6 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
+EMBEDDED = Path(__file__).parent / "embedded"
+
 
 def _home_or(usual: Path) -> Path:
     home = os.environ.get("PCQPR_HOME")

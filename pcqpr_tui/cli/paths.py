@@ -22,7 +22,7 @@ def paths(
     goal, opener = WordGoal(target), checked(opener, "opener")
     settings = options.settings_from(embedding_model=embedding_model)
 
-    from pcqpr.graph.chains import Routes
+    from pcqpr.graph.chains import Routes, credit
     from pcqpr.graph.index import Graph
     from pcqpr.graph.vocabulary import Vocabulary
     from pcqpr.models.embedding import load_embedder
@@ -30,20 +30,21 @@ def paths(
     with progress_bars() as report:
         embedder = load_embedder(settings.embedding_model, report)
         routes = Routes(goal.target, embedder, Vocabulary.load(embedder, report), Graph.open())
-    best = routes.ranked(embedder.embed([opener])[0])[:limit]
+    best = routes.ranked([opener], embedder.embed([opener])[0])[:limit]
     if as_json:
         rows = [
             {
                 "words": c.words,
                 "score": round(score, 3),
                 "relations": c.relations,
-                "source": c.source,
+                "source": credit(c.source, c.relations),
             }
             for c, score in best
         ]
         print_json(rows)
         return
-    print(printable(f"Chains from {routes.direct.source}:"))
+    relations = [relation for chain, _ in best for relation in chain.relations]
+    print(printable(f"Chains from {credit(routes.direct.source, relations)}:"))
     for chain, score in best:
         links = (f"{w} -{r}- " for w, r in zip(chain.words, chain.relations, strict=False))
         print(printable(f"{score:.3f}  {''.join(links)}{chain.words[-1]}"))

@@ -1,26 +1,28 @@
 """Subgoal chains, traced back from the target."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from pcqpr.graph.index import Graph
 from pcqpr.graph.offensive import is_offensive
+from pcqpr.graph.phrasebook import look_up
 from pcqpr.graph.vocabulary import Vocabulary
 from pcqpr.logistic import logistic
 from pcqpr.models.base import Embedder
-from pcqpr.text.words import lemma, words_of
+from pcqpr.text.words import lemma, mentions, words_of
 
 if TYPE_CHECKING:
     from pcqpr.models.base import Vectors
 
 EMBEDDING_SOURCE = "embedding neighbours"
 NEAR = "Near"
+PHRASEBOOK = "the phrasebook"
+SCENE = "SceneOf"
+SCENE_STRENGTH = 0.95
 # For each step back from the target: how many chains go on, and how many ways each may branch.
 BEAM = ((1, 40), (24, 30), (60, 16))
 MIN_GRAPH_LINKS = 3
@@ -45,6 +47,14 @@ class Chain:
     strength: float
     """The product of its links' scores."""
     source: str
+    """Of its links, apart from a scene."""
+
+
+def credit(source: str, relations: Sequence[str]) -> str:
+    """Where a chain's links come from."""
+    if SCENE not in relations:
+        return source
+    return PHRASEBOOK if len(relations) == 1 else f"{source} and {PHRASEBOOK}"
 
 
 def closeness(cosine: float) -> float:
@@ -69,6 +79,9 @@ class Routes:
     ) -> None:
         self._embedder, self._vocabulary, self.graph = embedder, vocabulary, graph
         self._term = self.graph.resolve(target) if self.graph else None
+        # A user's own pairs may mean the word in another sense.
+        self.entry = None if self._custom and self._term else look_up(target)
+        self._scenes = list(self.entry.phrases) if self.entry else []
         self.target_vector: Vectors = embedder.embed([target])[0]
         self._vectors: dict[str, Vectors] = {target: self.target_vector}
         self.direct = Chain((target,), (), 1.0, self.graph.name if self.graph else EMBEDDING_SOURCE)
@@ -86,15 +99,20 @@ class Routes:
             best[target] = self.direct = replace(self.direct, source=source)
         self.chains = best
         embedder.embed([word for word in best if word not in vocabulary.index])  # in one batch
-        self._matrix = np.stack([self.vector(word) for word in best])
 
-    def ranked(self, line: "Vectors") -> list[tuple[Chain, float]]:
-        """Every chain with its score as a way on from a line, best first."""
-        cosines = np.einsum("wd,d->w", self._matrix, line).tolist()
-        scored = (
-            (chain, entry_ease(cosine) * chain.strength)
-            for chain, cosine in zip(self.chains.values(), cosines, strict=True)
-        )
+    def in_scene(self, talk: Sequence[str]) -> bool:
+        """Whether the last exchange names a scene of the target's."""
+        return any(mentions(scene, text) for scene in self._scenes for text in talk[-2:])
+
+    def ease(self, word: str, talk: Sequence[str], line: "Vectors") -> float:
+        """How readily a word follows a talk, whose last line has this vector."""
+        if word == self.direct.words[0] and self.in_scene(talk):
+            return 1.0  # embeddings seldom tie a word to its scenes
+        return entry_ease(float(self.vector(word) @ line))
+
+    def ranked(self, talk: Sequence[str], line: "Vectors") -> list[tuple[Chain, float]]:
+        """Every chain with its score as a way on from a talk, best first."""
+        scored = ((c, self.ease(word, talk, line) * c.strength) for word, c in self.chains.items())
         return sorted(scored, key=lambda pair: -pair[1])
 
     def vector(self, word: str) -> "Vectors":
@@ -111,6 +129,8 @@ class Routes:
         return [word for word in alike if " " not in target and same_root(word, target)]
 
     def relation(self, word: str, other: str) -> str:
+        if word in self._scenes and other == self.direct.words[0]:
+            return SCENE
         graph = self.graph
         term = graph and graph.resolve(other)
         edges = graph.edges(term) if graph and term else []
@@ -126,12 +146,15 @@ class Routes:
         if source == EMBEDDING_SOURCE:
             (nearest,) = self._vocabulary.nearest(self.vector(head)[None], 2 * branching)
             links = [(word, NEAR, USUAL_EASE) for word in nearest]
-        longer = []
-        for word, relation, ease in links:
-            strength = chain.strength * ease * self._link(word, chain)
-            longer.append(
-                Chain((word, *chain.words), (relation, *chain.relations), strength, source)
-            )
+        scored = [
+            (word, relation, ease * self._link(word, chain)) for word, relation, ease in links
+        ]
+        if len(chain.words) == 1:
+            scored += [(scene, SCENE, SCENE_STRENGTH) for scene in self._scenes]
+        longer = [
+            Chain((word, *chain.words), (relation, *chain.relations), chain.strength * link, source)
+            for word, relation, link in scored
+        ]
         longer.sort(key=lambda chain: -chain.strength)
         fresh = (c for c in longer if not any(same_root(c.words[0], w) for w in chain.words))
         return list(islice(fresh, branching))
@@ -157,7 +180,7 @@ class Routes:
         vocabulary, vector = self._vocabulary, self.vector(word)
         rank = vocabulary.index.get(word, 0)
         score = closeness(float(vector @ self.vector(chain.words[0])))
-        if len(chain.words) > 1:
+        if chain.relations and chain.relations[0] != SCENE:
             # When the middle word changes sense, the words on either side have nothing in common.
             score *= closeness(float(vector @ self.vector(chain.words[1])) + 0.12)
         return score * (1 - 0.35 * rank / len(vocabulary.words))  # common words come easier

@@ -12,6 +12,7 @@ A: On my lap. Our sink drips too much.
 B clue for plumber: That's annoying. Who do you call to fix a leaking pipe?
 A: A plumber, I suppose.
 
+Word: glacier, slow river of ice; mountain: hike up to a glacier; cruise: sail past the glaciers
 A: What do you do for a living?
 B to glacier via you: I'm a teacher, so I'm off this month. Have you got any trips planned?
 A to glacier via mountain: Yes, I'm spending a week in the mountains.

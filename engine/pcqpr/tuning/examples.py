@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pcqpr.graph.phrasebook import look_up
 from pcqpr.models import script
 from pcqpr.text.words import content_words, lemma, mentions
 from pcqpr.tuning.rows import read_rows, texts
 
 WINDOW = 5  # utterances; a plan is rarely longer
 CUED = 0.8  # the share of earlier lines that keep their cue
+# The share of dialogues that get the target's entry, by whether they pass through a scene of it.
+HEADED = {True: 0.95, False: 0.3}
 
 Piece = tuple[str, bool]
 """A stretch of script, and whether the model should learn to write it."""
@@ -34,6 +37,9 @@ class Dialogue:
         words = [word for word in self.subgoals if word not in ("", script.HANDOVER)]
         target = words[-1] if words else ""
         pieces: list[Piece] = []
+        entry = look_up(target) if target else None
+        if entry and rng.random() < HEADED[not entry.phrases.keys().isdisjoint(words)]:
+            pieces.append((script.heading(entry), False))
         for i, (text, subgoal) in enumerate(zip(self.utterances, self.subgoals, strict=True)):
             pieces.append((script.speaker(i), False))
             if subgoal in words and not mentions(subgoal, text):

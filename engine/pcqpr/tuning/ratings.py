@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pcqpr.errors import InputError
+from pcqpr.graph.phrasebook import look_up
 from pcqpr.models import script
 from pcqpr.tuning.rows import read_rows, texts
 
@@ -48,5 +49,6 @@ def _line(utterances: list[str], target: str, asks: bool, line: Any) -> Rated:
     match line:
         case [str(subgoal), str(text), 0 | 1 | 2 as rating]:
             cue = script.steer(target, subgoal, asks=asks) if subgoal else script.clue(target)
-            return Rated(script.dialogue(utterances, cue), texts([text])[0], SENSE[rating])
+            prompt = script.heading(look_up(target)) + script.dialogue(utterances, cue)
+            return Rated(prompt, texts([text])[0], SENSE[rating])
     raise ValueError('each of "lines" must be [subgoal, text, 0 or 1 or 2]')

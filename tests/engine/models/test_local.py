@@ -60,6 +60,23 @@ async def test_scores_in_a_shared_tree_match_transformers(small):
     np.testing.assert_allclose(from_cache, wanted[1:2], atol=0.6)
 
 
+async def test_two_views_of_a_talk_stay_cached_in_turn(small, monkeypatch):
+    talk = "A: How was your day?\nB: Fine, thanks, and yours?\nA:"
+    views = [Request((), talk), Request((), f"Word: dent\n{talk}")]
+    for view in views:
+        await small.score([(view, [" Good"])])
+    passes, forward = [], small._tree._forward
+
+    def counted(first, end, wanted):
+        passes.append(end - first)
+        return forward(first, end, wanted)
+
+    monkeypatch.setattr(small._tree, "_forward", counted)
+    for view in views:
+        await small.score([(view, [" Good"])])
+    assert passes == [1, 1]
+
+
 @pytest.mark.parametrize("word", ["narwhal", "ice cream", "Percy", "gpa", "isoniazid"])
 async def test_a_required_word_is_always_said(small, word):
     request = replace(CHAT, require=word, samples=12)

@@ -7,8 +7,10 @@ from pcqpr.conversation import Conversation
 from pcqpr.errors import InputError
 from pcqpr.events import ChainChosen, PlannerChosen, ReflectionWritten, Said, Usage
 from pcqpr.goals import WordGoal
+from pcqpr.graph import chains
 from pcqpr.graph.chains import Routes
 from pcqpr.graph.install import install
+from pcqpr.graph.phrasebook import Entry
 from pcqpr.models.base import Response
 from pcqpr.models.remote import RemoteModel
 from pcqpr.planners import WORD_PLANNERS
@@ -97,9 +99,41 @@ async def test_a_target_that_the_graph_lacks_uses_embedding_neighbours(course):
     assert of(ChainChosen, events)[0].source == "embedding neighbours"
 
 
+@pytest.fixture
+def stapler(monkeypatch):
+    entry = Entry("stapler", "tool that binds pages", {"office": "borrow a stapler"})
+    monkeypatch.setattr(chains, "look_up", {"stapler": entry}.get)
+    return entry
+
+
+async def test_a_scene_from_the_phrasebook_leads_to_the_target_and_is_credited(stapler):
+    tools = scripted_toolkit()
+    talk, events = await played("stapler", tools, planner="predes")
+    assert talk.transcript.achieved
+    last = of(ChainChosen, events)[-1]
+    assert (last.words[-2:], last.relations[-1]) == (("office", "stapler"), "SceneOf")
+    assert last.source.endswith("the phrasebook")
+    assert all(stapler.meaning in request.script for request in tools.model.requests)
+
+
+async def test_an_opener_that_names_the_scene_needs_no_step_between(stapler):
+    talk = Conversation(WordGoal("stapler"), Settings(), scripted_toolkit())
+    await talk.say("I hate my office.")
+    await talk.step()
+    assert talk.transcript.achieved
+
+
+def test_a_users_own_pairs_decide_what_their_words_mean(course):
+    tools = scripted_toolkit()
+    assert Routes("cheese", tools.embedder, tools.vocabulary, None).entry
+    routes = Routes("cheese", tools.embedder, tools.vocabulary, course)
+    assert routes.entry is None
+    assert set(routes.chains) == {"work", "lunch", "cheese", "pizzeria"}
+
+
 async def test_auto_leaves_pre_design_when_no_chain_is_good():
     _, near = await played("lunch")
-    _, far = await played("zeppelin")
+    _, far = await played("zorbing")
     assert of(PlannerChosen, near)[0].planner == "predes"
     assert of(PlannerChosen, far)[0].planner == "pcqpr"
     assert "no good chain" in of(PlannerChosen, far)[0].reason

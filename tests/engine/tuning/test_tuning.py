@@ -4,12 +4,15 @@ import random
 import pytest
 
 from pcqpr.errors import InputError
+from pcqpr.goals import WordGoal
+from pcqpr.graph.phrasebook import look_up
+from pcqpr.locations import EMBEDDED
 from pcqpr.models import script
 from pcqpr.models.base import Request
 from pcqpr.models.local import cache
 from pcqpr.models.local.critic import Critic
 from pcqpr.models.local.model import LocalModel
-from pcqpr.models.local.sources import EMBEDDED
+from pcqpr.planners.words.prompts import Steering
 from pcqpr.tuning.examples import Dialogue, read_examples
 from pcqpr.tuning.ratings import read_ratings
 from pcqpr.tuning.train import tune
@@ -21,11 +24,16 @@ def jsonl(tmp_path, rows):
     return path
 
 
-def test_training_text_is_what_the_planner_sends():
-    pieces = Dialogue(["my day", "I ate pizza."], ["", "pizza"]).pieces(random.Random(0))
-    prompt = script.dialogue(["my day"], script.steer("pizza", "pizza"))
+def test_training_text_is_what_the_planner_sends(tmp_path, monkeypatch):
+    monkeypatch.setattr(random.Random, "random", lambda self: 0.2)
+    steering = Steering(WordGoal("pizza"), asks=False, entry=look_up("pizza"))
+    prompt = steering.line(["my day"], "pizza", seed=0, samples=1, temperature=0).script
+    pieces = Dialogue(["my day", "I ate pizza."], ["", "pizza"]).pieces(random.Random())
     assert "".join(text for text, _ in pieces) == prompt + " I ate pizza.\n"
     assert [text for text, learned in pieces if learned] == [" pizza:", " I ate pizza.\n"]
+    lines = [["pizza", "I ate pizza.", 2]] * 10
+    rows = [{"utterances": ["my day"], "target": "pizza", "asks": False, "lines": lines}] * 10
+    assert read_ratings(jsonl(tmp_path, rows))[0][0].script == prompt
 
 
 def test_a_handover_is_taught_with_the_cue_that_the_planner_sends(monkeypatch):

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pcqpr.errors import InputError
+from pcqpr.locations import EMBEDDED
 
 BASE_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-EMBEDDED = Path(__file__).parents[2] / "embedded"
 TUNING_FILE = "tuning.json"
 
 

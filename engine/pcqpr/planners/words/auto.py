@@ -17,7 +17,7 @@ class Auto(Searching):
         if await _keeps_drifting(turn):
             return await self.search(turn, "the partner keeps leaving the chain", free=True)
         (line,) = await turn.embed([turn.lines[-1].text])
-        _, score = (await self.routes(turn)).ranked(line)[0]
+        _, score = (await self.routes(turn)).ranked(turn.utterances, line)[0]
         if score < GOOD_CHAIN:
             reason = f"no good chain starts here (the best scores {score:.2f})"
             return await self.search(turn, reason, free=True)

@@ -34,7 +34,8 @@ class Drafter:
         avoided = [w for w in avoided_words(turn.notes) if not mentions(w, turn.goal.target)]
         if turn.goal.elicit:
             avoided += routes.relatives
-        self._steering = Steering(turn.goal, partner_is_blind(turn), advice, tuple(avoided))
+        asks = partner_is_blind(turn)
+        self._steering = Steering(turn.goal, asks, advice, tuple(avoided), routes.entry)
 
     async def foresee(self, positions: Sequence[Position], count: int) -> list[Judged]:
         """One batch of drafts for positions further ahead."""

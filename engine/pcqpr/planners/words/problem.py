@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pcqpr.events import ChainChosen
-from pcqpr.graph.chains import Chain, Routes
+from pcqpr.graph.chains import Chain, Routes, credit
 from pcqpr.loops import together
 from pcqpr.planners.base import Move
 from pcqpr.planners.words import prompts
@@ -72,15 +72,15 @@ class WordProblem(WordPaths):
         lines = iter(await self.turn.embed([r.text for replies in responses for r in replies]))
         return [
             [
-                Move("partner", r.text, promise=self._outlook(path[-1], next(lines)), guess=True)
-                for r in replies
+                Move("partner", r.text, promise=self._outlook(path[-1], r.text, line), guess=True)
+                for r, line in zip(replies, lines, strict=False)
             ]
             for path, replies in zip(paths, responses, strict=True)
         ]
 
-    def _outlook(self, asked: Move, reply: "Vectors") -> float:
+    def _outlook(self, asked: Move, reply: str, line: "Vectors") -> float:
         """After a reply that does not say the target: better if a good chain starts from it."""
-        goal, (_, best) = self.turn.goal, self.routes.ranked(reply)[0]
+        goal, (_, best) = self.turn.goal, self.routes.ranked([asked.text, reply], line)[0]
         # Eliciting has yet to succeed, and a clue that missed has mostly been wasted.
         odds = 1.0 if not goal.elicit else 0.15 if asked.subgoal == goal.target else 0.3
         return asked.promise * odds * (0.7 + 0.3 * best)
@@ -114,9 +114,9 @@ class WordProblem(WordPaths):
         """The chain, after the subgoals that the talk has been through."""
         behind = [word for word in self._passed(path) if word not in chain.words]
         links = [self.routes.relation(a, b) for a, b in pairwise([*behind, chain.words[0]])]
-        return ChainChosen(
-            (*behind, *chain.words), (*links, *chain.relations), len(behind) + said, chain.source
-        )
+        relations = (*links, *chain.relations)
+        source = credit(chain.source, relations)
+        return ChainChosen((*behind, *chain.words), relations, len(behind) + said, source)
 
 
 def _best(moves: list[Move], count: int) -> list[Move]:

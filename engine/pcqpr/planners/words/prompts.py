@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pcqpr.goals import WordGoal
+from pcqpr.graph.phrasebook import Entry
 from pcqpr.models import primers, script
 from pcqpr.models.base import Message, Request
 
@@ -51,11 +52,12 @@ class Steering:
     """Whether a line should end in a question, as it should with a real partner."""
     advice: Sequence[str] = ()
     avoided: tuple[str, ...] = ()
+    entry: Entry | None = None
 
     def next_word(self, utterances: Sequence[str]) -> Request:
         """A script that stops just where the subgoal would be named."""
         cue = script.toward(self.goal.target, asks=self.asks)
-        return Request((), script.dialogue(recent(utterances), cue), primers.CHAT)
+        return Request((), self._script(utterances, cue), primers.CHAT)
 
     def line(
         self, utterances: Sequence[str], subgoal: str, seed: int, samples: int, temperature: float
@@ -83,7 +85,7 @@ class Steering:
         early = self.goal.elicit or subgoal not in (target, "")
         return Request(
             messages(utterances, task),
-            script.notes(self.advice) + script.dialogue(recent(utterances), cue),
+            self._script(utterances, cue),
             primers.CHAT,
             samples,
             temperature,
@@ -92,3 +94,7 @@ class Steering:
             require="" if clue or subgoal == script.HANDOVER else subgoal,
             banned=((target,) if early else ()) + self.avoided,
         )
+
+    def _script(self, utterances: Sequence[str], cue: str) -> str:
+        above = script.heading(self.entry) + script.notes(self.advice)
+        return above + script.dialogue(recent(utterances), cue)

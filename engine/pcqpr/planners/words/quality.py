@@ -89,12 +89,13 @@ def _sense(
     draft: Draft, line: "Vectors", before: "Vectors", word: "Vectors", *heard: "Vectors"
 ) -> float:
     """Embeddings see only whether a line stays on topic, which is enough for a large model."""
-    reply, bridge = draft.reply, float(word @ before)
+    reply = draft.reply
+    ease = draft.subgoal.ease if draft.subgoal.to_say else entry_ease(float(line @ before))
     if reply.sense is not None:
         # The critic is too kind to a leap, and to a line that says the last one in other words.
         restates = line @ before > SAME_THING or any(word @ other > SAME_THING for other in heard)
-        return reply.sense * (0.85 + 0.15 * entry_ease(bridge)) * (0.75 if restates else 1.0)
-    on_topic = logistic(8 * float(line @ before)) * (0.15 + 0.85 * entry_ease(bridge))
+        return reply.sense * (0.85 + 0.15 * ease) * (0.75 if restates else 1.0)
+    on_topic = logistic(8 * float(line @ before)) * (0.15 + 0.85 * ease)
     if reply.logprob is None:
         return on_topic
     return on_topic * logistic(2 * reply.logprob + 3 - 0.2 * reply.surprise)

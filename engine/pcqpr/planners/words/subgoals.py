@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pcqpr.goals import WordGoal
-from pcqpr.graph.chains import Chain, Routes, closeness, entry_ease, same_root
+from pcqpr.graph.chains import Chain, Routes, closeness, same_root
 from pcqpr.models.script import HANDOVER, via
 from pcqpr.planners.base import Turn
 from pcqpr.planners.words.prompts import Steering
@@ -42,7 +42,7 @@ class Subgoal:
     """The model's log-probability of choosing this word here."""
     promise: float = STEP_COST**2
     ease: float = 1.0
-    """How readily the word follows the last line, by their embeddings."""
+    """How readily the word follows the last line."""
 
     @property
     def to_say(self) -> str:
@@ -79,12 +79,12 @@ async def rank_subgoals(
         spent = {lemma(word) for text in position.utterances[-8:] for word in content_words(text)}
         spent.update(map(lemma, steering.avoided))
         words = {turn.goal.target: 0.0}
-        for chain, score in routes.ranked(line):
+        for chain, score in routes.ranked(position.utterances, line):
             usable = len(chain.words) <= position.steps_left and chain.words[0] not in spent
             if chain is routes.direct or (usable and len(words) < SHORTLIST):
                 words[chain.words[0]] = score * STEP_COST ** len(chain.words)
-        jump = position.opening and routes.target_vector @ line < AT_HAND
-        if jump and len(words) > 1:
+        at_hand = routes.target_vector @ line >= AT_HAND or routes.in_scene(position.utterances)
+        if position.opening and not at_hand and len(words) > 1:
             del words[turn.goal.target]
         if free and position.steps_left > 1:
             common = (w for w in turn.tools.vocabulary.words[:FREE_WORDS] if w != turn.goal.target)
@@ -99,7 +99,10 @@ async def rank_subgoals(
         ]
     )
     if likelihoods is None:
-        return [_by_embedding(routes, words, free and len(words) > 1) for words in options]
+        return [
+            _by_embedding(routes, words, position, line, free and len(words) > 1)
+            for words, position, line in zip(options, positions, lines, strict=True)
+        ]
     return [
         _by_model(turn, routes, dict(zip(options[i], scores, strict=True)), positions[i], lines[i])
         for i, scores in enumerate(likelihoods)
@@ -110,9 +113,13 @@ def _promise(chain: Chain) -> float:
     return float(STEP_COST ** (len(chain.words) - 1) * chain.strength**0.25)
 
 
-def _by_embedding(routes: Routes, words: dict[str, float], free: bool) -> list[Subgoal]:
-    best = sorted((w for w in words if words[w]), key=lambda word: -words[word])[:8]
-    hints = [Subgoal(w, routes.chains[w], promise=_promise(routes.chains[w])) for w in best]
+def _by_embedding(
+    routes: Routes, words: dict[str, float], position: Position, line: "Vectors", free: bool
+) -> list[Subgoal]:
+    hints = []
+    for word in sorted((w for w in words if words[w]), key=lambda word: -words[word])[:8]:
+        chain, ease = routes.chains[word], routes.ease(word, position.utterances, line)
+        hints.append(Subgoal(word, chain, promise=_promise(chain), ease=ease))
     return [goal for hint in hints for goal in (Subgoal(""), hint)] if free else hints
 
 
@@ -129,14 +136,14 @@ def _by_model(
     for word in sorted(likelihoods, key=lambda word: (word != target, -likelihoods[word]))[:60]:
         if word != target and same_root(word, target):
             continue
-        chain, vector = routes.chains.get(word), routes.vector(word)
+        chain = routes.chains.get(word)
         if chain and len(chain.words) <= position.steps_left:
             promise = _promise(chain)
         else:
-            near = closeness(float(vector @ routes.target_vector))
+            near = closeness(float(routes.vector(word) @ routes.target_vector))
             chain, promise = None, STEP_COST**2 * near**0.25
-        likelihood, ease = max(likelihoods[word], -20.0), entry_ease(float(vector @ line))
-        subgoals.append(Subgoal(word, chain, likelihood, promise, ease))
+        ease = routes.ease(word, position.utterances, line)
+        subgoals.append(Subgoal(word, chain, max(likelihoods[word], -20.0), promise, ease))
     if handover is not None:
         ahead = max((s for s in subgoals if s.chain), key=lambda s: s.worth, default=Subgoal(""))
         subgoals.append(Subgoal(HANDOVER, ahead.chain, handover, HANDOVER_PROMISE))
