@@ -54,7 +54,7 @@ def credit(source: str, relations: Sequence[str]) -> str:
     """Where a chain's links come from."""
     if SCENE not in relations:
         return source
-    return PHRASEBOOK if len(relations) == 1 else f"{source} and {PHRASEBOOK}"
+    return PHRASEBOOK if len(relations) == 1 else f"{PHRASEBOOK} and {source}"
 
 
 def closeness(cosine: float) -> float:

@@ -67,6 +67,13 @@ async def test_every_planner_names_itself_and_alternates_speakers(planner):
     assert of(PlannerChosen, events)[0].planner == planner or planner == "auto"
 
 
+async def test_a_greeting_starts_each_sentence_with_a_capital():
+    tools = scripted_toolkit(ScriptedModel(lambda request, rng: "hi! how are you? any pets?"))
+    talk = Conversation(WordGoal("pizzeria"), Settings(partner="person"), tools)
+    await talk.step()
+    assert talk.transcript.lines[0].text == "Hi! How are you? Any pets?"
+
+
 def test_an_unknown_planner_gets_the_nearest_name():
     with pytest.raises(InputError, match="did you mean 'predes'"):
         Conversation(WordGoal("x"), Settings(planner="predez"), scripted_toolkit())
@@ -112,7 +119,7 @@ async def test_a_scene_from_the_phrasebook_leads_to_the_target_and_is_credited(s
     assert talk.transcript.achieved
     last = of(ChainChosen, events)[-1]
     assert (last.words[-2:], last.relations[-1]) == (("office", "stapler"), "SceneOf")
-    assert last.source.endswith("the phrasebook")
+    assert last.source.startswith("the phrasebook")
     assert all(stapler.meaning in request.script for request in tools.model.requests)
 
 

@@ -1,5 +1,6 @@
 """When a word is reached, and the moves of a chat that need no planner."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -37,7 +38,8 @@ class WordRules:
             request = replace(request, banned=(turn.goal.target,))
         model = turn.tools.partner_model if blind else None
         ((reply, *_),) = await turn.generate([request], show=True, model=model)
-        return Move(speaker, reply.text[0].upper() + reply.text[1:])
+        # A tuned model has learnt from people who type in lower case.
+        return Move(speaker, re.sub(r"^\w|[?!] \w", lambda start: start[0].upper(), reply.text))
 
     async def hear(self, turn: Turn[WordGoal], move: Move) -> Said:
         closeness = 1.0

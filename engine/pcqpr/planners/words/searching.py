@@ -4,7 +4,7 @@ import asyncio
 
 from pcqpr.events import PlannerChosen
 from pcqpr.goals import WordGoal
-from pcqpr.graph.chains import EMBEDDING_SOURCE, Routes
+from pcqpr.graph.chains import EMBEDDING_SOURCE, PHRASEBOOK, Routes
 from pcqpr.planners.base import Move, Turn
 from pcqpr.planners.words.problem import WordProblem
 from pcqpr.planners.words.rules import partner_is_blind
@@ -52,14 +52,15 @@ class Pcqpr(Searching):
 
 def _origin(routes: Routes) -> str:
     source = routes.direct.source
+    sources = f"{PHRASEBOOK} and {source}" if routes.entry else source
     if source != EMBEDDING_SOURCE:
-        return f"chains come from {source}"
+        return f"chains come from {sources}"
     lack = (
         f"{routes.graph.name} has too little on the target"
         if routes.graph
         else "no graph is installed"
     )
-    return f"chains come from {source}, as {lack}"
+    return f"chains come from {sources}, as {lack}"
 
 
 def _budget(turn: Turn[WordGoal], free: bool) -> Budget:
