@@ -71,5 +71,5 @@ def _budget(turn: Turn[WordGoal], free: bool) -> Budget:
     if settings.effort == "low" and not (settings.simulations or settings.think):
         return Budget(simulations=4, children=4, together=4, depth=1)
     if partner_is_blind(turn):
-        return Budget(simulations=6, children=5, together=6, depth=2, reflections=reflections)
+        return Budget(simulations=5, children=4, together=5, depth=2, reflections=reflections)
     return Budget(4, 4, together=4, depth=6, reflections=reflections, prune=True, enough=ENOUGH)
