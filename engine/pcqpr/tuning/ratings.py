@@ -41,14 +41,14 @@ def _rivals(row: Any) -> Rivals:
         case {"utterances": talk, "target": str(target), "asks": bool(asks), "lines": list(lines)}:
             if not 0 < len(lines) <= MAX_LINES_FOR_A_TALK:
                 raise ValueError(f'"lines" must hold from 1 to {MAX_LINES_FOR_A_TALK} lines')
-            return [_line(texts(talk), target, asks, line) for line in lines]
+            uncued = script.heading(look_up(target)) + script.dialogue(texts(talk), cue="")
+            return [_line(uncued, target, asks, line) for line in lines]
     raise ValueError('expected "utterances", "target", "asks" and "lines"')
 
 
-def _line(utterances: list[str], target: str, asks: bool, line: Any) -> Rated:
+def _line(uncued: str, target: str, asks: bool, line: Any) -> Rated:
     match line:
         case [str(subgoal), str(text), 0 | 1 | 2 as rating]:
             cue = script.steer(target, subgoal, asks=asks) if subgoal else script.clue(target)
-            prompt = script.heading(look_up(target)) + script.dialogue(utterances, cue)
-            return Rated(prompt, texts([text])[0], SENSE[rating])
+            return Rated(uncued + cue, texts([text])[0], SENSE[rating])
     raise ValueError('each of "lines" must be [subgoal, text, 0 or 1 or 2]')

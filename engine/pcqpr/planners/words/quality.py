@@ -75,23 +75,23 @@ async def judge(turn: Turn[WordGoal], drafts: Sequence[Draft], *, asks: bool) ->
 
 
 def _to_embed(draft: Draft) -> tuple[str, ...]:
-    """The texts whose vectors `_sense` takes. Only a critic's verdict needs the words heard."""
+    """The texts whose vectors `_sense` takes. Only a critic's verdict needs single words."""
     line, before = draft.reply.text, draft.utterances[-1]
-    heard = [] if draft.reply.sense is None else content_words(before)[-RECENT_WORDS:]
-    return line, before, draft.subgoal.to_say or line, *heard
+    if draft.reply.sense is None:
+        return line, before
+    return line, before, draft.subgoal.to_say or line, *content_words(before)[-RECENT_WORDS:]
 
 
 def _is_clue(goal: WordGoal, draft: Draft) -> bool:
     return goal.elicit and draft.subgoal.word == goal.target
 
 
-def _sense(
-    draft: Draft, line: "Vectors", before: "Vectors", word: "Vectors", *heard: "Vectors"
-) -> float:
+def _sense(draft: Draft, line: "Vectors", before: "Vectors", *words: "Vectors") -> float:
     """Embeddings see only whether a line stays on topic, which is enough for a large model."""
     reply = draft.reply
     ease = draft.subgoal.ease if draft.subgoal.to_say else entry_ease(float(line @ before))
     if reply.sense is not None:
+        word, *heard = words
         # The critic is too kind to a leap, and to a line that says the last one in other words.
         restates = line @ before > SAME_THING or any(word @ other > SAME_THING for other in heard)
         return reply.sense * (0.85 + 0.15 * ease) * (0.75 if restates else 1.0)
