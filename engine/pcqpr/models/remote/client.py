@@ -37,6 +37,8 @@ LAST_ANSWERS = 5.0
 MAX_CUT_STREAMS = 2
 """After so many in a row, the server is taken not to stream."""
 CHARS_PER_TOKEN = 4
+FRAMING_TOKENS = 64
+"""Allowed for roles and wrappers. A call that is a few tokens short of its room is refused."""
 _NO_TIMEOUT = 86_400
 _EXTRAS = {"n", "logprobs", "seed", "stream_options", "reasoning_effort", "chat_template_kwargs"}
 
@@ -128,7 +130,7 @@ class Client:
         read = _tokens_in(sum(len(message.content) for message in order.messages))
         longest = order.parameters["max_tokens"] * order.parameters.get("n", 1)
         pacer = self._pacer
-        ticket = await pacer.enter(read + longest, order.bill.rank)
+        ticket = await pacer.enter(read + longest + FRAMING_TOKENS, order.bill.rank)
         try:
             refused = self.refused | dropped  # as it is now, after the wait
             sent = _without(order.parameters | self.thinking.parameters(refused), refused)
