@@ -1,15 +1,19 @@
+import random
 import re
 
 import pytest
 
 from pcqpr.conversation import Conversation
-from pcqpr.core.events import CandidateDrafted, ReflectionWritten
+from pcqpr.core.events import CandidateDrafted, ReflectionWritten, ignore
+from pcqpr.core.moves import Move
 from pcqpr.core.settings import Settings
+from pcqpr.goals.conclusion.checking import OTHER_ANSWER, answerable
 from pcqpr.goals.conclusion.free_pairs import parse
 from pcqpr.goals.conclusion.goal import Conclusion, Pair
 from pcqpr.goals.conclusion.kind import CONCLUSION_PLANNERS
 from pcqpr.goals.conclusion.passage import Passage
 from pcqpr.goals.conclusion.proposals import propose
+from pcqpr.goals.planner import Turn
 from pcqpr.sessions.reader import read_session
 from tests.engine.sessions.samples import record
 from tests.fakes import ScriptedModel, scripted_toolkit
@@ -33,6 +37,17 @@ def reader(request, rng):
     sentence = re.search(r"Text: (.*)", request.script)[1]
     words = [word for word in re.findall(r"\w{4,}", sentence) if word != request.banned[0]]
     return f"What about {' '.join(rng.sample(words, min(3, len(words))))}?"
+
+
+async def test_a_question_that_a_fresh_reader_answers_otherwise_is_marked_down():
+    tools = scripted_toolkit(ScriptedModel(lambda request, rng: "A storm"))
+    turn = Turn(GOAL, [], 0, Settings(), tools, ignore, (), random.Random(1))
+    moves = [
+        Move("guide", "What cracked the lens?", answer=answer, quality=1.0)
+        for answer in ("a storm", "that winter")
+    ]
+    agreed, other = await answerable(turn, Passage(PASSAGE), moves)
+    assert (agreed.quality, other.quality) == (1.0, OTHER_ANSWER)
 
 
 def new_talk(goal=GOAL, **settings):

@@ -6,14 +6,17 @@ from dataclasses import replace
 from typing import Any
 
 from pcqpr.core.moves import Move
+from pcqpr.goals.conclusion.answers import coverage, key_words
 from pcqpr.goals.conclusion.goal import Pair
 from pcqpr.goals.conclusion.passage import Passage, Sentence
 from pcqpr.goals.conclusion.questions import pair_of
-from pcqpr.goals.conclusion.writing import context_of, written
+from pcqpr.goals.conclusion.writing import Writer, context_of, written
 from pcqpr.goals.planner import Turn
 from pcqpr.models.base import Message, Request
 
 ASIDE_WORTH = 0.3  # of a sound question that the conclusion does not need
+OTHER_ANSWER = 0.15  # of a question that a reader answers quite differently
+WORTH_ANSWERING = 0.2  # the soundness below which a question has lost anyway
 TOKENS_FOR_EACH_RATING = 8
 _RATING = """\
 Rate each question about the text, with one word on a line of its own:
@@ -38,6 +41,23 @@ async def checked(
         replace(move, quality=move.quality * _worth(rating), reasons=tuple(rating.items()))
         for move, rating in zip(moves, ratings, strict=True)
     ]
+
+
+async def answerable(turn: Turn[Any], passage: Passage, moves: Sequence[Move]) -> list[Move]:
+    """The moves, marked down if the model, reading afresh, would answer otherwise. So would a
+    learner, and be marked wrong for it."""
+    hopeful = [move for move in moves if soundness(move) >= WORTH_ANSWERING]
+    sources = (_source(passage, move) for move in hopeful)
+    texts = (f"{context_of(passage, source)} {source.text}".strip() for source in sources)
+    asked = [(move.text, text) for move, text in zip(hopeful, texts, strict=True)]
+    given = dict(zip(hopeful, await Writer(turn, passage).answers(asked), strict=True))
+    judged = []
+    for move in moves:
+        agreed = coverage(key_words(move.answer), key_words(given.get(move, "")))
+        worth = OTHER_ANSWER + (1 - OTHER_ANSWER) * agreed
+        reasons = (*move.reasons, ("answerable", agreed))
+        judged.append(replace(move, quality=move.quality * worth, reasons=reasons))
+    return judged
 
 
 def soundness(move: Move) -> float:

@@ -142,7 +142,7 @@ async def _answer(turn: Turn[Any], passage: Passage, question: str) -> str:
         return ""
     if turn.profile.can_judge:
         text = passage.excerpt(question, round(READ_CHARS_PER_TOKEN * turn.profile.context_tokens))
-        return await Writer(turn, passage).answer(question, text)
+        return (await Writer(turn, passage).answers([(question, text)]))[0]
     text = " ".join(s.text for s in sorted(passage.search(question, 2), key=lambda s: s.number))
     ((reply, *_),) = await turn.generate([prompts.answer(text, question)])
     return reply.text.strip(" .,;")

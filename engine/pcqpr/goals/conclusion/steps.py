@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from pcqpr.core.events import ReflectionWritten
 from pcqpr.core.moves import Move
-from pcqpr.goals.conclusion.checking import checked
+from pcqpr.goals.conclusion.checking import answerable, checked
 from pcqpr.goals.conclusion.facts import FactLead, Facts, Standing, follows
 from pcqpr.goals.conclusion.goal import Conclusion
 from pcqpr.goals.conclusion.outcomes import askings, closed
@@ -155,7 +155,9 @@ class Steps:
         moves = await self._writer.ask(facts, self._before, advice, self._stock.tried)
         self._stock.tried += facts
         if moves and self._may_call():
-            return await checked(turn, self._passage, moves, turn.goal.final)
+            moves = await checked(turn, self._passage, moves, turn.goal.final)
+            cheap = turn.profile.cheap_batches
+            return await answerable(turn, self._passage, moves) if cheap else moves
         return [replace(move, quality=move.quality * UNCHECKED) for move in moves]
 
     async def _in_context(self, moves: Sequence[Move]) -> list[Move]:

@@ -189,11 +189,14 @@ class Writer:
         stray = not here and len(before) > 1 and sentence.text.endswith(".")
         return not misattached(pair, sentence.text) and (not stray or explains(sentence.text))
 
-    async def answer(self, question: str, text: str) -> str:
-        """Empty if the text does not tell."""
-        case = f"Text: {text}\nQuestion: {one_line(question)}"
-        reply = await self._reply(_ANSWERING, case, temperature=0, max_tokens=32)
-        return "" if NOT_TOLD in reply.lower() else reply.strip(' ."“”')
+    async def answers(self, asked: Sequence[tuple[str, str]]) -> list[str]:
+        """For each question and text. An answer is empty if the text does not tell."""
+        cases = (f"Text: {text}\nQuestion: {one_line(question)}" for question, text in asked)
+        requests = [self._request(_ANSWERING, case, temperature=0, max_tokens=32) for case in cases]
+        return [
+            "" if NOT_TOLD in reply.text.lower() else reply.text.strip(' ."“”')
+            for reply, *_ in await self.turn.generate(requests)
+        ]
 
     async def reworded(self, pair: Pair) -> str:
         return await self._reply(_REWORDING, written(pair))

@@ -26,13 +26,13 @@ class Weights:
     model: float
     shared_words: float
     bias: float
+    partly_from: float
 
 
-# Logistic fits on the tuning half of benchmarks/tutoring/marking.py. The bias is then set so that
-# one wrong answer in twenty passes there.
-WITH_A_MODEL = Weights(0.66, 0.12, model=0.33, shared_words=0.0, bias=2.1)
-ALONE = Weights(0.76, 0.24, model=0.0, shared_words=2.45, bias=1.3)
-PARTLY_FROM = -1.2
+# Logistic fits on the tuning half of benchmarks/tutoring/marking.py. Each bias is then the
+# strictest that passes 85% of the right answers there, or else one wrong answer in twenty.
+WITH_A_MODEL = Weights(0.66, 0.12, model=0.33, shared_words=0.0, bias=1.1, partly_from=-2.2)
+ALONE = Weights(0.76, 0.24, model=0.0, shared_words=2.45, bias=1.3, partly_from=-1.2)
 LIKELY = 0.5
 SURE = 1e-3  # no chance is taken to be nearer to 0 or 1 than this
 SAME_WISH = 0.55  # a cosine
@@ -66,7 +66,8 @@ async def mark(turn: Turn[Any], asked: Pair, typed: str, evidence: str) -> Mark:
     if total > 0:
         return RIGHT
     contradicts = (gives.contradicts + within.contradicts) / 2 >= LIKELY
-    if plausible and not contradicts and (within.follows >= LIKELY or total >= PARTLY_FROM):
+    near = within.follows >= LIKELY or total >= weights.partly_from
+    if plausible and near and not contradicts:
         remark = await by_model.what_is_missing(turn, asked, typed) if profile.can_judge else ""
         return Mark("partly", remark)
     wish = None if profile.can_judge else await _nearest_wish(turn, typed)
