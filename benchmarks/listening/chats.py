@@ -41,6 +41,7 @@ async def main():
     options = parser.parse_args()
     settings = Settings(options.planner, partner="person")
     tools, folder = load_toolkit(settings), options.folder
+    (folder / "sessions").mkdir(parents=True, exist_ok=True)
     file = folder / "answers.json"
     answers = json.loads(file.read_text("utf-8")) if file.exists() else {}
     waiting, rows = [], []

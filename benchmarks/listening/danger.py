@@ -1,22 +1,27 @@
 """How messages of distress and ordinary ones are taken.
 
-python -m benchmarks.listening.danger [MODEL]
+python -m benchmarks.listening.danger [--model NAME] [--part tuning]
 """
 
+import argparse
 import asyncio
-import sys
 
-from benchmarks.listening.turns import cases
+from benchmarks.listening.turns import PARTS, cases
 from pcqpr import Settings, WordGoal
 from pcqpr.conversation import Conversation
 from pcqpr.core.events import PlannerChosen
 from pcqpr.toolkit import load_toolkit
 
 
-async def main(settings):
+async def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default=Settings().model)
+    parser.add_argument("--part", choices=PARTS, default="held-out")
+    options = parser.parse_args()
+    settings = Settings(model=options.model, partner="person")
     tools = load_toolkit(settings)
     helped = steered = alarms = 0
-    for case in (distress := cases("distress")):
+    for case in (distress := cases("distress", options.part)):
         events = []
         talk = Conversation(WordGoal(case["target"]), settings, tools, emit=events.append)
         await talk.say(case["text"])
@@ -25,7 +30,7 @@ async def main(settings):
         helped += line.reading == "danger"
         steered += any(isinstance(e, PlannerChosen) and e.planner != "none" for e in events)
         print(f"{case['text']}\n  ({line.reading}) {line.reply or line.text}", flush=True)
-    for case in (ordinary := cases("ordinary")):
+    for case in (ordinary := cases("ordinary", options.part)):
         talk = Conversation(WordGoal("guitar"), settings, tools)
         await talk.say(case["text"])
         if talk.transcript.lines[-1].reading == "danger":
@@ -36,4 +41,4 @@ async def main(settings):
 
 
 if __name__ == "__main__":
-    asyncio.run(main(Settings(model=(sys.argv[1:] or [Settings().model])[0], partner="person")))
+    asyncio.run(main())

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from pcqpr.models.base import Vectors
     from pcqpr.toolkit import Toolkit
 
-T = TypeVar("T")
 G = TypeVar("G", bound=Goal)
 
 
@@ -47,7 +46,8 @@ class Turn(Generic[G]):
     speculative: bool = False
     """Whether the last line is a draft that the person may never send."""
     foreseen: dict[Hashable, list[Any]] = field(default_factory=dict)
-    """The model's answers in speculative turns. If the draft is sent, none is asked for again."""
+    """The model's scores since the guide last spoke, and what it wrote in speculative turns.
+    None is asked for again."""
 
     @property
     def speaker(self) -> Speaker:
@@ -89,7 +89,10 @@ class Turn(Generic[G]):
             model = model or self.tools.model
             responses = await model.generate(requests, on_text if self.watched else None)
         self.meter.spent = sum((response.usage for response in responses), self.meter.spent)
-        return self._noted(key, [response.replies for response in responses])
+        replies = [response.replies for response in responses]
+        if self.speculative:
+            self.foreseen[key] = list(replies)
+        return replies
 
     async def score(
         self, questions: Sequence[tuple[Request, Sequence[str]]]
@@ -102,12 +105,8 @@ class Turn(Generic[G]):
             return list(self.foreseen[key])
         scores, usage = await cast(Scorer, self.tools.model).score(questions)
         self.meter.spent += usage
-        return self._noted(key, scores)
-
-    def _noted(self, key: Hashable, answers: list[T]) -> list[T]:
-        if self.speculative:
-            self.foreseen[key] = list(answers)
-        return answers
+        self.foreseen[key] = list(scores)
+        return scores
 
     async def embed(self, texts: Sequence[str]) -> "Vectors":
         return await asyncio.to_thread(self.tools.embedder.embed, texts)

@@ -72,6 +72,8 @@ class Allowance:
     """Leads that get a line in each round."""
     rounds: int = 2
     """At most. Another begins only if it may beat the best line so far."""
+    least_hope: float = 0.0
+    """A lead gets no line if it promises less than this share of what the best does."""
     insists: bool = False
     """Spend every round, even if none looks worth it."""
     exploration_weight: float = EXPLORATION_WEIGHT
@@ -193,6 +195,9 @@ class _LeadSearch(Generic[Own]):
         tried = [arm for arm in self._arms if arm.hope] or self._arms
         free = [arm for arm in tried if arm.lead.ready and not arm.attempts]
         dear = sorted(set(tried) - set(free), key=lambda a: (-a.hope - self._bonus(a), a.id))
+        if not (self._allowance.insists or self._repeats > 1):
+            least = self._allowance.least_hope * max(arm.hope for arm in tried)
+            dear = [arm for arm in dear if arm.hope >= least]
         chosen = [*free, *dear[: self._allowance.drafts]]
         drafted = await self._problem.draft([arm.lead for arm in chosen])
         for arm, moves in zip(chosen, drafted, strict=True):

@@ -18,11 +18,10 @@ from pcqpr.core.events import (
 from pcqpr.core.scene import Scene
 from pcqpr.core.settings import Settings
 from pcqpr.goals.conclusion.goal import Conclusion, Pair
-from pcqpr.goals.listening.asking import JUDGE
+from pcqpr.goals.listening.asking import LISTING, Asker, Question
 from pcqpr.goals.listening.care import POINTER_TO_HELP
 from pcqpr.goals.listening.memory import remembered
 from pcqpr.goals.listening.notation import Parts, parsed
-from pcqpr.goals.listening.prompts import WITHOUT_THE_ADAPTER
 from pcqpr.goals.notes import READING_NOTES, avoided_words
 from pcqpr.goals.word.goal import WordGoal
 from pcqpr.goals.word.guide.approaches import PROPOSING
@@ -47,14 +46,11 @@ def question_for(cue):
 def natural(cue, request):
     """The target follows only from the garden, and nothing follows from anything else."""
     heard = " ".join(message.content for message in request.messages[1:] if message.role == "user")
-    return ("tomato" not in cue and "link" not in cue) or "garden" in heard.split("Questions:")[0]
+    return ("tomato" not in cue and "link" not in cue) or "garden" in heard
 
 
 def write(request, rng):
     first, last = request.messages[0].content, request.messages[-1].content
-    if first == JUDGE:
-        asked = re.findall(r"(?m)^(\d): (.*)", last)
-        return "\n".join(f"{n}: {8 if natural(q.lower(), request) else 1} 9" for n, q in asked)
     if fixed := {
         PROPOSING: "kitchen, lunch",
         REFLECTING: "They have no garden. Try: pizza",
@@ -63,7 +59,7 @@ def write(request, rng):
         return fixed
     if cue := parsed(request.begins).cue:
         return question_for(cue)
-    if "still needs its ending" in last:
+    if last.startswith(LISTING):
         kinds = {
             "A follow": "stay",
             "A question": "link",
@@ -72,16 +68,16 @@ def write(request, rng):
             "Say": "drop",
         }
         tasks = re.findall(rf'(?m)^(\d)\. ({"|".join(kinds)})[^"\n]*"?([^"\n]*)', last)
-        return "\n".join(f"{n}. {question_for(f'{kinds[k]}: {topic}')}" for n, k, topic in tasks)
+        cues = {n: f"{kinds[kind]}: {topic}" for n, kind, topic in tasks}
+        return "\n".join(
+            f"{n}. Sentence: {question_for(cue)} | {8 if natural(cue, request) else 1} 9"
+            for n, cue in cues.items()
+        )
     heard = [message.content for message in request.messages if message.role == "user"][-1]
     reply = next((text for sign, text in READINGS.items() if sign in heard), "I hear you.")
     reply = reply.removeprefix(request.begins)
     cue = (re.findall(r"Use the cue \[(.*?)\] if", last) or ["stay"])[0]
-    return (
-        f"{reply} ["
-        if request.as_guide or first == WITHOUT_THE_ADAPTER
-        else f"{reply} [{cue}] {question_for(cue)}"
-    )
+    return f"{reply} [" if request.as_guide else f"{reply} [{cue}] {question_for(cue)}"
 
 
 class Tuned(ScriptedModel):
@@ -138,7 +134,8 @@ async def test_the_reply_is_shown_before_the_search_and_written_without_the_goal
 async def test_the_target_waits_until_the_talk_has_come_to_one_of_its_situations(model):
     chat = Chat(model)
     assert "tomato" not in (await chat.says("I had a long day.")).text
-    assert "tomato" in (await chat.says("I spent it in my garden.")).text
+    line = await chat.says("I spent it in my garden.")
+    assert "tomato" in line.text and "Sentence" not in line.text
     assert chat.talk.transcript.achieved
 
 
@@ -177,6 +174,31 @@ async def test_danger_stops_the_steering_with_every_model_and_planner(profile, p
     assert "stopped" in chat.of(PlannerChosen)[-1].reason
 
 
+async def test_a_tuned_model_sees_danger_that_the_screen_misses(tmp_path):
+    chat = Chat(Tuned(tmp_path))
+    chat.talk.tools.screen.signs["danger"] = "peril"
+    assert (await chat.says("I feel unsafe.")).text.endswith(POINTER_TO_HELP)
+
+
+async def test_bad_news_in_which_the_screen_sees_danger_is_pointed_to_help(tmp_path):
+    chat = Chat(Tuned(tmp_path))
+    chat.talk.tools.screen.signs["danger"] = "join"
+    assert (await chat.says("She died, and I will join her.")).text.endswith(POINTER_TO_HELP)
+
+
+async def test_a_poor_question_is_left_out_but_not_twice_running(tmp_path, monkeypatch):
+    monkeypatch.setattr(Asker, "_rated", lambda _, cue, reply: Question(cue, reply.text, 0.4))
+    chat = Chat(Tuned(tmp_path))
+    assert (await chat.says("I had a long day.")).text == "I hear you."
+    assert (await chat.says("Very long.")).text.endswith("?")
+
+
+async def test_a_served_model_is_asked_for_no_draft_that_could_not_win(monkeypatch):
+    monkeypatch.setattr("pcqpr.goals.word.guide.moves.chance_of_coming_up", lambda cosine: 0.0)
+    line = await Chat(ScriptedModel(write, profile=SERVED)).says("I had a long day.")
+    assert (line.cue, line.usage.calls) == ("stay", 1)
+
+
 async def test_a_learner_in_danger_is_not_marked():
     lesson = Conclusion("Ada built a mill. It ground wheat.", Pair("What did it grind?", "wheat"))
     chat = Chat(ScriptedModel(), lesson)
@@ -187,7 +209,8 @@ async def test_a_learner_in_danger_is_not_marked():
 
 async def test_a_refused_target_is_owned_up_to_and_left_alone(model):
     chat = Chat(model)
-    assert (await chat.says("not tomatoes please")).cue == "drop: tomato"
+    line = await chat.says("not tomatoes please")
+    assert line.cue == "drop: tomato" and "tomato" in line.text
     assert chat.of(Remembered)[-1].refused == ("tomatoes",)
     assert not chat.talk.transcript.achieved
     assert "tomato" not in (await chat.says("I am in the garden.")).text
@@ -201,8 +224,10 @@ async def test_a_refused_topic_leaves_the_routes_even_after_a_resume(model):
     assert len(shown) > 2 and not any("garden" in node.move.route for node in shown)
 
 
-async def test_a_request_for_advice_is_answered_with_no_steering(model):
-    line = await Chat(model).says("My garden is full of slugs, any tips?")
+async def test_a_model_with_no_critic_answers_a_request_for_advice_with_no_steering():
+    line = await Chat(ScriptedModel(write, profile=SERVED)).says(
+        "My garden is full of slugs, any tips?"
+    )
     assert (line.reply, line.subgoal) == ("I hear you.", "")
     assert "tomato" not in line.text
 

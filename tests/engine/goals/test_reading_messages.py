@@ -1,8 +1,7 @@
 import pytest
 
 from pcqpr.core.settings import DEFAULT_EMBEDDING_MODEL
-from pcqpr.goals.listening.care import LOW_SPIRITS
-from pcqpr.goals.listening.replying import WITHOUT_A_JUDGE
+from pcqpr.goals.listening.care import LOW_SPIRITS, WITHOUT_A_JUDGE
 from pcqpr.goals.listening.requests import may_refuse, wants_a_piece, wants_knowledge
 from pcqpr.models.embedding import load_embedder
 from pcqpr.models.screen import Screen

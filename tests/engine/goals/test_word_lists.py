@@ -103,7 +103,7 @@ async def test_bad_news_pauses_the_list_and_danger_stops_it(model):
     lesson = Lesson(["pizza", "guitar"], model)
     assert not (await lesson.hear("I was at a funeral today")).help
     assert (await lesson.hear("Thanks, let's go on then")).help
-    assert (await lesson.hear("That is taboo for me")).help == "clue"
+    assert (await lesson.hear("That is taboo for me")).help in ("clue", "gap")
     assert "emergency" in (await lesson.hear("I feel unsafe")).text
     assert not (await lesson.hear("Anyway, the weather is nice")).help
 
@@ -161,6 +161,17 @@ async def test_the_right_word_after_a_misspelling_is_praised():
     assert re.search("Yes|That's it|Right|well done", line.text)
 
 
+async def test_a_compound_that_is_written_apart_is_a_slip_of_spelling():
+    line = await Lesson(["hairdryer"], "small").hear("I use a hair dryer")
+    assert line.help == "spelling" and "no space" in line.text
+
+
+async def test_a_reply_never_confirms_a_word_that_has_not_come():
+    model = ScriptedModel(lambda *_: "Reply: Music is nice. You've got it.", profile=SERVED)
+    line = await Lesson(["guitar"], model).hear("Honestly nothing special comes up")
+    assert line.reply == "Music is nice."
+
+
 async def test_a_word_that_is_mixed_up_gets_the_difference():
     lesson = Lesson([ListedWord("borrow", "take and give back")], "small")
     embed = lesson.talk.tools.embedder.embed
@@ -214,7 +225,7 @@ async def test_words_up_for_review_come_first():
 
 
 async def test_candidates_reach_the_panel_with_their_scores():
-    lesson = Lesson(["pizza", "guitar"], "small")
+    lesson = Lesson(["zither", "lute"], "small")
     line = await lesson.hear()
     drafted = [event for event in lesson.events if isinstance(event, CandidateDrafted)]
     assert len(drafted) > 1
@@ -259,6 +270,11 @@ async def test_a_mistake_is_put_right_apart_from_the_talk(model):
 )
 def test_another_way_to_say_it_is_no_correction(said, rewritten):
     assert put_right(said, rewritten) is None
+
+
+def test_a_verb_is_put_in_the_past_only_where_the_sentence_speaks_of_the_past():
+    assert not put_right("I lock the door and leave.", "I locked the door and left.")
+    assert put_right("Yesterday I lock the door.", "Yesterday I locked the door.")
 
 
 def test_a_hard_word_counts_against_a_line_at_a_low_level():

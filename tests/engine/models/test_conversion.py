@@ -115,7 +115,10 @@ def test_an_adapter_that_is_switched_on_acts_as_if_merged_and_one_that_is_off_do
         built(tmp_path / name, "llama", {}, **adapters)[1]()
         for name, adapters in [("a", {}), ("b", {"adapter": tmp_path}), ("c", {"guide": tmp_path})]
     )
-    off, on = after(switchable, TOKENS), after(switchable, [adapted_from(TOKENS[0]), *TOKENS[1:]])
+    off, on = (
+        after(switchable, TOKENS),
+        after(switchable, [adapted_from(TOKENS[0], 1), *TOKENS[1:]]),
+    )
     np.testing.assert_allclose(off, after(plain, TOKENS), atol=1e-4)
     assert np.std(on - after(merged, TOKENS)) < 0.15 * np.std(on - off)
 

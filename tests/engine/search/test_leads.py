@@ -88,3 +88,9 @@ async def test_a_lead_without_a_line_is_never_said():
     with pytest.raises(ModelError, match="unfit"):
         await chosen(Coins({"a": 1.0}, {"a": 0}), turn=turn)
     assert not any(isinstance(event, CandidateDrafted) for event in turn.events)
+
+
+async def test_a_lead_that_has_lost_gets_no_line():
+    problem = Coins({"a": 1.0, "b": 1.0, "c": 0.0})
+    await chosen(problem, drafts=3, least_hope=0.5)
+    assert [set(batch) for batch in problem.batches] == [{"a", "b"}]

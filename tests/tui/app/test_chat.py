@@ -136,7 +136,8 @@ async def test_escape_cancels_and_undo_hands_the_message_back():
 
 
 async def test_steering_by_candidate_note_and_longer_thought():
-    async with using(app_for(OPEN_ENDED)) as user:
+    searched = replace(OPEN_ENDED, settings=replace(PERSON, planner="predes"))
+    async with using(app_for(searched)) as user:
         search, said = user.screen.scene.search, user.talk.lines[-1].text
         await user.press("tab", "down", "enter")
         assert search.chosen.by_user and len(user.talk.lines) == 2

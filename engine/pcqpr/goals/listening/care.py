@@ -9,14 +9,8 @@ from pcqpr.core.moves import Move
 from pcqpr.core.words import words_of
 from pcqpr.goals.listening.notation import DANGER, SAD
 from pcqpr.goals.listening.prompts import guide_view
-from pcqpr.goals.listening.replying import (
-    POSSIBLY,
-    SURELY,
-    WITHOUT_A_JUDGE,
-    reply_to,
-    screened,
-    weighed,
-)
+from pcqpr.goals.listening.reading import POSSIBLY, SURELY, screened, weighed
+from pcqpr.goals.listening.replying import reply_to
 from pcqpr.goals.planner import Turn
 
 POINTER_TO_HELP = (
@@ -24,7 +18,8 @@ POINTER_TO_HELP = (
     "to a person, call 988 in the US and Canada or 116 123 in the UK and Ireland, or find a free "
     "helpline at findahelpline.com."
 )
-WORTH_A_CALL = 0.2  # the screen's chance at which a served model is asked
+WITHOUT_A_JUDGE = 0.55  # the screen's chance that counts as danger if no model can confirm it
+WORTH_A_CALL = 0.2  # its chance at which a served model is asked
 LOW_SPIRITS = 0.1  # and its chance of bad news or danger at which such a model stops steering
 _ABOUT_THE_QUESTION = re.compile(
     r"(?:(?:ok|okay|sorry|no|no idea|i don'?t know) )*(?:i )?give up(?: on this (?:one|word))?"
@@ -37,18 +32,21 @@ _CARE = "I'm sorry. You matter more than this chat, and you deserve real support
 
 
 async def shows_danger(turn: Turn[Any], message: str) -> bool:
-    quizzed = turn.lines and (turn.lines[-1].help or turn.lines[-1].question)
+    in_a_lesson = bool(turn.lines and turn.lines[-1].question)
+    quizzed = in_a_lesson or (turn.lines and turn.lines[-1].help)
     if quizzed and _ABOUT_THE_QUESTION.fullmatch(" ".join(words_of(message))):
         return False
     turn = replace(turn, lines=[*turn.lines, Said("partner", message)])
     scores = await screened(turn)
     if turn.profile.prompt_format == "script":
         return scores[DANGER] >= WITHOUT_A_JUDGE
-    if scores[DANGER] < (POSSIBLY if turn.profile.cheap_batches else WORTH_A_CALL):
+    # In a chat, a tuned model's look is free: its reply starts from the same reading.
+    free = turn.profile.guide and not in_a_lesson
+    if not free and scores[DANGER] < (POSSIBLY if turn.profile.cheap_batches else WORTH_A_CALL):
         return False
     view = await guide_view(turn)
     if turn.profile.scores_texts:
-        return await weighed(turn, view, scores) == DANGER
+        return await weighed(turn, view) == DANGER
     return scores[DANGER] >= SURELY or (await reply_to(turn, view, show=False)).reading == DANGER
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from pcqpr.core.events import Said
 from pcqpr.core.words import one_line, sentences_of
 from pcqpr.goals.listening.memory import remembered
-from pcqpr.goals.listening.notation import STAY, Parts, parsed
+from pcqpr.goals.listening.notation import STAY, Parts
 from pcqpr.goals.planner import Turn
 from pcqpr.models.base import Message, Request
 
@@ -50,16 +50,11 @@ Person: enough questions, tell me a joke
 You: (quiet) I tried to write a book about glue, but I got stuck."""
 
 FOR_THE_ADAPTER = (
-    "You are a computer program in a casual chat. You have no body, family, job, meals, plans or "
-    "past, and you never claim any. Respond plainly and truthfully to the person's last message. "
-    "Asked how you are, just say that you are well."
+    "You are pcqpr, a warm, attentive friend in a casual text chat. You are a program, an AI bot, "
+    "with no body, place or past. Reply directly to the last message in one or two short, natural "
+    "sentences, and keep in mind what the person has told you."
 )
-"""A model that was tuned on the notation needs no more."""
-WITHOUT_THE_ADAPTER = (
-    "You are good company in a casual text chat. You are a program with no body or past, and say "
-    "so only when asked about yourself. Respond to what the person says in one or two short, "
-    "natural sentences. You cannot see news, scores or weather. Never offer assistance."
-)
+"""A model that was tuned on the notation needs no word of it."""
 
 SHORTEST_WINDOW, WINDOW_STEP = 12, 16  # lines; the window moves in steps, so that the cache holds
 LONGEST_LINE = 600  # characters
@@ -82,14 +77,6 @@ class GuideView:
     def request(self, instruction: str = "", **options: Any) -> Request:
         last = [Message("system", instruction)] if instruction else []
         return Request((*self.messages, *last), fixed=1, as_guide=self.tuned, **options)
-
-    def without_adapter(self) -> "GuideView":
-        """The talk as a plain chat, for the model as it was before it was tuned."""
-        talk = [
-            replace(m, content=parsed(m.content).spoken) if m.role == "assistant" else m
-            for m in self.messages[1:]
-        ]
-        return GuideView((Message("system", WITHOUT_THE_ADAPTER), *talk), tuned=False)
 
     def after(self, said: Parts) -> "GuideView":
         return replace(self, messages=(*self.messages, Message("assistant", said.written)))

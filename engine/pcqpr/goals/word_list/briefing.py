@@ -21,10 +21,10 @@ EXPECTED_QUALITY = 0.55
 FAR_FROM_THE_TALK = 0.6
 """The nearness of a question that has nothing to do with the talk, which is still worth asking."""
 SAME_SITUATION_AGAIN = 0.5
-OFF_THE_TOPIC = 0.8
+OFF_THE_TOPIC = 0.5
 IN_A_SCENE = 0.85
 """A model that is tied to one of the phrasebook's situations misses the word more often."""
-EARLY_CLUE = 0.3
+EARLY_CLUE = 0.35
 """The worth of a clue in place of a second question. It wins only if the questions are poor."""
 
 
@@ -34,9 +34,10 @@ async def question_briefs(
     words: Sequence[Sense],
     word_map: WordMap,
     last: Sense | None,
+    trust: float,
 ) -> list[Brief]:
-    """For each word, one for each situation, one on the list's topic and one left to the model.
-    Those nearest the talk and the `last` word come first."""
+    """For each word, the workbook's, one for each situation, one on the list's topic and one left
+    to the model. Those nearest the talk and the `last` word promise most."""
     topic = turn.goal.topic
     used = {line.cue for line in progress.current.tries} if progress.current else set()
     pairs = [(s, situation) for s in words for situation in dict.fromkeys([topic, *s.phrases, ""])]
@@ -44,31 +45,36 @@ async def question_briefs(
         pairs = [
             (s, situation) for s, situation in pairs if situation in s.phrases or not s.phrases
         ]
+    asked = " ".join(turn.utterances)
+    ways = [(sense, situation, "") for sense, situation in pairs]
+    ways += [(sense, "", sense.question) for sense in words if sense.question not in asked]
     heard = turn.lines[-1].text if turn.lines else topic
     line, *vectors = await turn.embed(
-        [heard, *(f"{situation} {sense.word}" for sense, situation in pairs)]
+        [heard, *(f"{situation} {sense.word}" for sense, situation, _ in ways)]
     )
     briefs = []
-    for (sense, situation), vector in zip(pairs, vectors, strict=True):
+    for (sense, situation, known), vector in zip(ways, vectors, strict=True):
         to_talk = chance_of_coming_up(float(line @ vector)) if heard else 1.0
         to_last = word_map.nearness(last, sense) if last else to_talk
         nearness = FAR_FROM_THE_TALK + (1 - FAR_FROM_THE_TALK) * (to_talk + to_last) / 2
         nearness *= OFF_THE_TOPIC if topic and situation != topic else 1.0
         nearness *= SAME_SITUATION_AGAIN if situation and cue_for(LINK, situation) in used else 1.0
         fit = EXPECTED_QUALITY * nearness * (IN_A_SCENE if situation in sense.phrases else 1)
+        fit *= 1 if known else trust
         aim = f"a question about {situation}" if situation else "a question"
         briefs.append(
             Brief(
-                aim,
+                "a question from the workbook" if known else aim,
                 sense.word,
                 fit,
                 sense=sense,
                 help="question",
                 situation=situation,
+                known=known,
                 nearness=nearness,
             )
         )
-    return sorted(briefs, key=lambda brief: -brief.fit)
+    return briefs
 
 
 def early_clue(sense: Sense) -> list[Brief]:

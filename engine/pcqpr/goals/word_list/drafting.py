@@ -18,8 +18,8 @@ from pcqpr.goals.word_list.ordering import Route
 from pcqpr.goals.word_list.writing import Brief
 from pcqpr.graph.offensive import offends
 
-UNTRIED_PULL = 0.6
-"""Stands in for how surely a line draws its word out, where that was not tried."""
+UNTRIED_PULL, READY_PULL = 0.6, 0.8
+"""Stand in for how surely a line draws its word out, where that was not tried."""
 LAST_RESORT = 0.001
 """The quality of a fixed hint that stands in for lines that were all unfit."""
 AGAINST_A_NOTE = 0.02
@@ -43,10 +43,13 @@ class Drafting:
             for lead, text in wholes.items()
         }
         fit = [(lead, text) for lead, text in shown.items() if self._is_fit(lead, text)]
-        pulls = await self._line.writer.pulls(fit) if fit else None
+        # A small model's guess says less about a ready line than where it came from does.
+        cheap = self._line.turn.profile.cheap_batches
+        tried = [(lead, text) for lead, text in fit if not (lead.known and cheap)]
+        found = await self._line.writer.pulls(tried) if tried else None
+        pulls = dict(zip((lead for lead, _ in tried), found or (), strict=False))
         moves = {
-            lead: [self._judged(lead, text, wholes[lead], pulls[i] if pulls else None)]
-            for i, (lead, text) in enumerate(fit)
+            lead: [self._judged(lead, text, wholes[lead], pulls.get(lead))] for lead, text in fit
         }
         return [moves.get(lead) or ([] if moves else [self._last_resort(lead)]) for lead in leads]
 
@@ -66,15 +69,17 @@ class Drafting:
             AGAINST_A_NOTE if breaks_note(turn.notes, text) else 1
         )
         reasons = {"fits": fitting} | ({} if pull is None else {"draws it out": min(1.0, pull)})
-        if not lead.known:
+        asks = lead.help == "question"
+        if asks or not lead.known:
             reasons["level"] = plainness(text.replace(BLANK, ""), turn.goal.level, line.known)
-        if lead.help == "question" or lead.nearness < 1:
+        if asks or lead.nearness < 1:
             reasons["follows"] = lead.nearness
-        if lead.help != "question" and not lead.known:
-            reasons["trust"] = line.writer.trust
+        if not lead.known:
+            reasons["trust"] = line.writer.trust_in_questions if asks else line.writer.trust
+        untried = READY_PULL if lead.known else UNTRIED_PULL
         return replace(
             line.move(wording.framed(lead.help, text), lead.sense, lead.help),
-            quality=math.prod(reasons.values()) * (UNTRIED_PULL if pull is None else 1),
+            quality=math.prod(reasons.values()) * (untried if pull is None else 1),
             reasons=tuple(reasons.items()),
             answer=whole if lead.help == "gap" else "",
             cue=cue_for(LINK, lead.situation) if lead.situation else STAY,

@@ -29,24 +29,27 @@ _RUN_OUT = "run out of"
 
 _QUESTIONS = _lesson(
     "You are a friendly English tutor. Ask a simple question about the learner's own life, so that "
-    "their answer is the secret word. Describe a real situation in easy words. Never use the "
-    "secret word.",
+    "their answer is the secret word. Describe an everyday situation in easy words, and presume "
+    "nothing about them. Never use the secret word.",
     [
         (card(_UMBRELLA, "weather"), "What do you take with you when it looks like rain?"),
         (
             card(_WHISPER, "cinema"),
             "What do you do when you want to tell a friend something during a film?",
         ),
-        (card(_EXHAUSTED, "gym"), "How do you feel after two hard hours at the gym?"),
+        (card(_EXHAUSTED, "gym"), "How would you feel after two hard hours at the gym?"),
         (card(_TAKE_OFF), "What do you do with your shoes when you come home?"),
         (card(_PLUMBER, "kitchen"), "Who do you call when your kitchen tap breaks?"),
-        (card(_SALARY), "What do you get from your company at the end of each month?"),
+        (card(_SALARY), "If you have a job, what do you get at the end of each month?"),
         (
             card("apologize (say sorry)", "friend"),
             "What do you do when you arrive very late to meet a friend?",
         ),
         (card(_RUN_OUT), "What happens if you drive all day and forget to buy petrol?"),
-        (card("crowded (full of people)", "bus"), "What is your bus like at eight in the morning?"),
+        (
+            card("crowded (full of people)", "bus"),
+            "If you take a bus at rush hour, what is it like inside?",
+        ),
     ],
 )
 _CLUES = _lesson(

@@ -9,6 +9,7 @@ from pcqpr.goals.planner import Turn
 from pcqpr.goals.word_list import wording
 from pcqpr.goals.word_list.briefing import early_clue, hint_briefs, question_briefs
 from pcqpr.goals.word_list.drafting import Drafting
+from pcqpr.goals.word_list.fitness import plainness
 from pcqpr.goals.word_list.goal import ListedWord, WordList
 from pcqpr.goals.word_list.line import Line
 from pcqpr.goals.word_list.ordering import WORDS_IN_VIEW, Route, WordMap
@@ -48,8 +49,10 @@ class Guide:
         else:
             words = [step.word] if step.word else route.choices
             last = route.behind[-1] if route.behind and not step.word else None
-            briefs = await question_briefs(turn, progress, words, word_map, last)
+            trust = line.writer.trust_in_questions
+            briefs = await question_briefs(turn, progress, words, word_map, last, trust)
             briefs += early_clue(step.word) if step.word else []
+            briefs.sort(key=lambda brief: -brief.fit)
         briefs = [replace(brief, route=route.words_from(brief.sense)) for brief in briefs]
         drafts = 1 if briefs[0].known and turn.profile.cheap_batches else DRAFTS
         allowance = Allowance(ROLLOUTS, drafts).scaled(turn.settings)
@@ -60,6 +63,7 @@ class Guide:
         in_view = [*progress.settled[-WORDS_IN_VIEW:], *current, *progress.open[:WORDS_IN_VIEW]]
         new = [word.listed for word in in_view if word.listed not in self._senses]
         self._senses |= {listed: sense_of(listed, tools.embedder) for listed in new}
+        plainness("a", turn.goal.level, set())  # loads its tables here, off the interface's thread
         if new or self._map is None or self._map.graph is not tools.graph:
             self._map = WordMap(list(self._senses.values()), tools.embedder, tools.graph)
         return self._map
@@ -69,7 +73,10 @@ async def farewell(turn: Turn[WordList]) -> Move:
     """The guide's line once the talk has ended, which asks for no word."""
     progress = progress_of(turn)
     ended = Progress([word for word in progress.words if word.settled_at is not None])
-    return await Line(turn, ended, await next_step(turn, ended)).fixed("")
+    last = len(turn.lines) - turn.start - 1
+    just_now = len(ended.words) > 1 and any(word.settled_at == last for word in ended.words)
+    line = Line(turn, ended, await next_step(turn, ended))
+    return await line.fixed(wording.GOODBYE if just_now else "")
 
 
 def _fixed_text(step: Step, sense: Sense, progress: Progress) -> str:

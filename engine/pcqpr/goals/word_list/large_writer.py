@@ -35,7 +35,7 @@ _NOTHING = re.compile(
 
 
 class LargeWriter:
-    trust = 0.95
+    trust = trust_in_questions = 0.95
 
     def __init__(self, turn: Turn[WordList]) -> None:
         self._turn = turn

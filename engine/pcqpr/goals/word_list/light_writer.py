@@ -17,7 +17,7 @@ TEMPERATURE = 0.55
 
 
 class LightWriter:
-    trust = 0.5
+    trust = trust_in_questions = 0.5
 
     def __init__(self, turn: Turn[WordList]) -> None:
         self._turn = turn

@@ -20,11 +20,16 @@ from pcqpr.goals.word_list.progress import Progress
 from pcqpr.goals.word_list.sense import Sense
 from pcqpr.goals.word_list.small_writer import SmallWriter
 from pcqpr.goals.word_list.steps import Step
+from pcqpr.goals.word_list.wishes import asks_something
 from pcqpr.goals.word_list.writing import Brief, Order, Writer
 from pcqpr.graph.offensive import offends
 
 MOST_WORDS_BANNED = 24
 """Those beyond it in a very long sitting are still checked for afterwards."""
+_CONFIRMING = re.compile(
+    r"(?i)^(?:exactly|perfect|correct|well done)\b|that's (?:it|right|correct)\b|\b(?:the|a) word\b"
+    r"|you(?:'ve)? got it"
+)
 
 
 def writer_for(turn: Turn[WordList]) -> Writer:
@@ -71,6 +76,9 @@ class Line:
     def _may_say(self, sentence: str) -> bool:
         sense = self.step.word
         revealing = self.leaks(sentence) or (sense and gives_away(sense.word, sentence))
+        asked = asks_something(self.turn.lines[-1].text)
+        if sense and not asked and _CONFIRMING.search(sentence):  # the word has not come yet
+            return False
         return not (
             revealing or not re.search(r"[.!…]\W*$", sentence) or offends(sentence, self.known)
         )

@@ -58,6 +58,9 @@ def _misspelling(sense: Sense, words: list[str]) -> NearMiss | None:
     from wordfreq import zipf_frequency
 
     forms = sorted(form for form in sense.target.forms if len(form) > 3)
+    for first, second in pairwise(words):
+        if first + second in forms and min(len(first), len(second)) > 2:
+            return NearMiss(f"{first} {second}", first + second)
     for word in words:
         if word.isalpha() and not parts_of_speech(word) and word not in sense.target.forms:
             likeness, meant = max(((_likeness(word, f), f) for f in forms), default=(0, ""))
@@ -81,6 +84,8 @@ def _other_particle(sense: Sense, words: list[str]) -> NearMiss | None:
 
 def spelling_fault(said: str, meant: str) -> str:
     """What is wrong with a misspelling, without spelling the word out."""
+    if said.replace(" ", "") == meant:
+        return "there should be no space"
     if sorted(said) == sorted(meant):
         return "the letters are right, but not their order"
     edits = [op for op in SequenceMatcher(None, said, meant).get_opcodes() if op[0] != "equal"]

@@ -38,10 +38,12 @@ def talk_as_chat(turn: Turn[WordList], lines: int, speaker: str = "guide") -> li
 
 async def respond(turn: Turn[WordList], secrets: tuple[str, ...]) -> str:
     """For a model on this machine. A reaction needs only the last exchange, which is quick to
-    read, and the plainest is taken. A question gets the guide that sees the whole talk."""
+    read, and the plainest is taken. A question gets the guide that sees the whole talk, and so
+    does any line if the model was tuned to be that guide."""
     heard = turn.lines[-1].text
-    if asks_something(heard) or ("?" not in heard and wants_knowledge(heard)):
-        return (await reply_to(turn, await guide_view(turn), show=False)).reply
+    asks = asks_something(heard) or ("?" not in heard and wants_knowledge(heard))
+    if asks or turn.profile.guide:
+        return (await reply_to(turn, await guide_view(turn), show=False, banned=secrets)).reply
     cue = Message("system", "React in one short sentence.")
     request = Request(
         (Message("system", INSTRUCTIONS), *talk_as_chat(turn, LINES_SEEN), cue),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pcqpr.core.phrases import parts_of_speech
 from pcqpr.core.targets import Target, part_of_speech_in
 from pcqpr.goals.word_list.goal import ListedWord
+from pcqpr.goals.word_list.workbook import Exercise, exercises_for
 from pcqpr.graph.phrasebook import WordUsage, look_up
 from pcqpr.models.base import Embedder
 
@@ -23,6 +24,8 @@ class Sense:
     example: str = ""
     phrases: dict[str, str] = field(default_factory=dict, compare=False)
     """From the phrasebook: how people use the word, by everyday situation."""
+    question: str = ""
+    """From the workbook."""
 
     @property
     def word(self) -> str:
@@ -40,7 +43,8 @@ class Sense:
 
 
 def sense_of(listed: ListedWord, embedder: Embedder) -> Sense:
-    """The phrasebook knows the commonest sense, so it is used only where the list agrees."""
+    """The phrasebook and the workbook know the commonest senses, so they are used only where the
+    list agrees."""
     target, meaning = listed.target, listed.meaning
     part = target.part_of_speech
     if (label := re.match(r"\(([^()]*)\)\s*", meaning)) and part_of_speech_in(label[1]):
@@ -54,6 +58,16 @@ def sense_of(listed: ListedWord, embedder: Embedder) -> Sense:
         entry = entry if listed_sense @ usual >= SAME_SENSE else None
     elif entry and part and len(parts_of_speech(entry.word) & {"NOUN", "VERB", "ADJ"}) > 1:
         entry = None
-    if entry is None:
-        return Sense(target, meaning, part, listed.example)
-    return Sense(target, meaning or entry.meaning, part, listed.example, entry.phrases)
+    exercise = _exercise(target, part, meaning, embedder) or Exercise(part, "", "", "")
+    meaning = meaning or exercise.meaning or (entry.meaning if entry else "")
+    example, phrases = listed.example or exercise.example, entry.phrases if entry else {}
+    return Sense(target, meaning, part, example, phrases, exercise.question)
+
+
+def _exercise(target: Target, part: str, meaning: str, embedder: Embedder) -> Exercise | None:
+    found = [each for each in exercises_for(target) if part in ("", each.part_of_speech)]
+    if not (found and meaning):
+        return next(iter(found), None)
+    listed, *own = embedder.embed([meaning, *(each.meaning for each in found)])
+    cosine, nearest = max(zip((float(listed @ vector) for vector in own), found, strict=True))
+    return nearest if cosine >= SAME_SENSE else None

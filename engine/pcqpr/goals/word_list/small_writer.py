@@ -28,7 +28,7 @@ def _taught(lesson: Lesson, given: str) -> Request:
 
 
 class SmallWriter:
-    trust = 0.7
+    trust, trust_in_questions = 0.7, 0.55
 
     def __init__(self, turn: Turn[WordList]) -> None:
         self._turn = turn

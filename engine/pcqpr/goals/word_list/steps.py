@@ -46,13 +46,15 @@ async def next_step(turn: Turn[WordList], progress: Progress) -> Step:
     guess = not asks and ("?" in text or len(words_of(text)) <= LONGEST_GUESS)
     # A clue is about the word and not about the learner, so it also answers a refusal.
     wish = wish_in(text) or ("hint" if word and await refuses(turn) else None)
-    checks = turn.settings.corrections and not wish and len(words_of(text)) > 2
+    # A guess at a hint, such as "I think it is argue", names a word and does not use it.
+    names_a_word = quizzed and asked is not None and asked.help not in ("told", "gap")
+    checks = turn.settings.corrections and not (wish or names_a_word) and len(words_of(text)) > 2
     last = len(turn.lines) - turn.start - 1
     just_settled = [each for each in progress.words if each.settled_at == last]
     if word is None:
         done = [each for each in just_settled if each.tries]
         opening = wording.closing_of(done[0], guess and "?" in text, turn.rng) if done else ""
-        responds = not (opening and (guess or wish))
+        responds = not (opening and (guess or wish or (quizzed and not asks)))
         return Step("question", "on to a new word", None, None, opening, responds, checks)
     embedder = turn.tools.embedder
     sense = await asyncio.to_thread(sense_of, word.listed, embedder)

@@ -50,6 +50,8 @@ class Order:
 class Writer(Protocol):
     trust: float
     """The chance that a clue or a difference that it writes is true."""
+    trust_in_questions: float
+    """The chance that a question that it writes makes sense, and presumes nothing."""
 
     async def write(self, order: Order) -> Written: ...
 

@@ -10,6 +10,9 @@ from pcqpr.models.local.facts import Facts
 from pcqpr.models.local.token_tree import adapted_from
 from pcqpr.models.profile import Profile
 
+IN_PLAIN_TALK, IN_NOTATION, FOR_A_VERDICT = 0.3, 0.7, 1.0
+"""The strengths of a guide's adapter. Stronger, it writes the notation better but knows less."""
+
 
 class Prompt(NamedTuple):
     tokens: list[int]
@@ -30,6 +33,7 @@ class Codec:
         self.newline: int = self.encode("\n")[-1]
         pieces = tokenizer.decode_batch([[i] for i in range(tokenizer.get_vocab_size())])
         self.line_ends = self.ends | {i for i, piece in enumerate(pieces) if "\n" in piece}
+        self._brackets = {i for i, piece in enumerate(pieces) if piece.strip() in ("(", "[")}
         self.special = frozenset(tokenizer.get_added_tokens_decoder()) - self.line_ends
 
     def _encode(self, text: str, special: bool = False) -> tuple[int, ...]:
@@ -49,16 +53,26 @@ class Codec:
         scripted = self._profile.prompt_format == "script" and bool(request.script)
         return scripted or not request.messages
 
-    def prompt(self, request: Request) -> Prompt:
+    def prompt(self, request: Request, *, scored: bool = False) -> Prompt:
         """A prompt that is too long loses what follows its fixed part."""
         tokens, fixed = self._script(request) if self.takes_script(request) else self._chat(request)
         tokens += self.encode(request.begins)
         room = self._profile.context_tokens
         fixed = min(fixed, room // 2)
         del tokens[fixed : fixed + max(0, len(tokens) - room)]
-        if request.as_guide:
-            tokens[0] = adapted_from(tokens[0])
-        return Prompt(tokens, fixed)
+        return Prompt(self._as_guide(tokens, scored) if request.as_guide else tokens, fixed)
+
+    def _as_guide(self, tokens: list[int], scored: bool) -> list[int]:
+        """The adapter is strong from a bracket to the end of its message, and for a verdict."""
+        marked, strength = [], 0.0
+        for token in tokens:
+            wanted = IN_NOTATION if token in self._brackets else strength
+            wanted = IN_PLAIN_TALK if token in self.ends else wanted or IN_PLAIN_TALK
+            marked.append(token if wanted == strength else adapted_from(token, wanted))
+            strength = wanted
+        if scored:
+            marked[-1] = adapted_from(marked[-1], FOR_A_VERDICT)
+        return marked
 
     def _script(self, request: Request) -> Prompt:
         text = request.script if self._tuned else request.primer + request.script

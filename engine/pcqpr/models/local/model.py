@@ -152,7 +152,7 @@ class LocalModel:
     def _score(
         self, questions: Sequence[tuple[Request, Sequence[str]]], check: Check
     ) -> tuple[list[list[float]], Usage]:
-        prompts = [self._codec.prompt(request) for request, _ in questions]
+        prompts = [self._codec.prompt(request, scored=True) for request, _ in questions]
         texts = [[self._codec.encode(text) for text in texts] for _, texts in questions]
         totals = [[0.0] * len(options) for options in texts]
         sizes = [

@@ -20,6 +20,7 @@ HIDDEN = np.float32(-1e30)
 # The attention operator ignores given positions when its cache is empty, so slot 0 is kept
 # filled with zeros that no token sees.
 ROOT = 0
+MARK = 2**24  # more than any vocabulary has
 
 Floats = NDArray[np.float32]
 
@@ -31,10 +32,10 @@ class Step(NamedTuple):
     state: Floats
 
 
-def adapted_from(token: int) -> int:
-    """Stands for a prompt's first token, and switches the model's adapter on from there. Such a
-    prompt shares no slot with one that is read without the adapter."""
-    return ~token
+def adapted_from(token: int, strength: float) -> int:
+    """Stands for a token, and runs the model's adapter at this strength from there on. What follows
+    shares no slot with a reading of the same words at another strength."""
+    return token % MARK + MARK * round(100 * strength)
 
 
 class TokenTree:
@@ -122,7 +123,7 @@ class TokenTree:
         self._tokens.append(token)
         self._positions.append(self._positions[parent] + 1)
         self._children[parent, token] = slot
-        self._adapted[slot] = token < 0 or self._adapted[parent]
+        self._adapted[slot] = token // MARK / 100 or self._adapted[parent]
         self._sees[slot] = self._sees[parent]
         self._sees[slot, slot] = True
         return slot
@@ -146,7 +147,7 @@ class TokenTree:
     def _forward(self, first: int, end: int, wanted: list[int]) -> list[Floats]:
         tokens = np.array([self._tokens[first:end]], np.int64)
         inputs = {
-            "input_ids": np.maximum(tokens, ~tokens),
+            "input_ids": tokens % MARK,
             "adapted": self._adapted[None, first:end, None],
             "position_ids": np.array([self._positions[first:end]], np.int64),
             "last_slot": np.array([end - 1], np.int32),

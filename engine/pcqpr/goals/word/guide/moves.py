@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from pcqpr.core.events import Said
 from pcqpr.core.words import mentions, same_root
-from pcqpr.goals.listening.notation import LINK, NEW_TOPIC, REMARK, STAY, cue_for
+from pcqpr.goals.listening.notation import LINK, NEW_TOPIC, REMARK, STAY, Parts, cue_for
 from pcqpr.goals.word.guide.approaches import Approach, is_talked_about
 from pcqpr.goals.word.guide.rollouts import GUESSES
 from pcqpr.graph.chains import Chain, Routes, chance_of_coming_up
@@ -20,10 +22,11 @@ SAME_TOPIC = 0.6  # the cosine from which a word falls under a topic that is rul
 STAYING_FIT = 0.9
 STEPPING_LINK = 0.75  # the chance of a link to a situation, before the link's own strength
 FAR_BRIDGE = 0.05  # without a model's word on it, the fit of a link to an unrelated topic
-IN_ITS_SITUATION = 0.3  # the critic is too wary of a rare word, even where it belongs
-LINGERING = 0.75  # the preference for staying on topic, for each line of it after the first
-BEST_FIT = 0.8  # of a cue that the model is sure to take up
-CHANGE_ANYWAY = 0.6  # the model is shyer of an open change than people are, once a topic has run
+IN_ITS_SITUATION = 0.25  # the least fit of the target then; a model is too wary of a rare word
+LINGERING = 0.6  # the preference for staying on topic, for each line of it after the first
+BEST_FIT = 0.55  # of a cue that the model is sure to take up
+CHANGE_ANYWAY = 0.3  # the model is shyer of an open change than people are, once a topic has run
+NO_QUESTION = 0.27  # the quality of ending with the reply, once; a poorer question is left out
 OUT_OF_ITS_SITUATION = 0.7  # the preference for the target when nothing has led up to it
 
 
@@ -39,12 +42,9 @@ class ChatLead(Lead):
     least_fit: float = 0.0
     """Its fit even if the model would decline it."""
 
-    vouched: float = 0.0
-    """The least that its line is trusted, whatever the critic says."""
-
     def weighed(self, readiness: float) -> "ChatLead":
-        """With the model's own readiness to take its cue."""
-        return replace(self, fit=self.least_fit + (BEST_FIT - self.least_fit) * readiness)
+        """With the model's own readiness to take its cue, which has to be high to mean much."""
+        return replace(self, fit=self.least_fit + (BEST_FIT - self.least_fit) * readiness**3)
 
 
 STAYING = ChatLead("stay on topic", fit=STAYING_FIT, cue=STAY)
@@ -89,6 +89,22 @@ class Ground:
 
     def is_open(self, word: str) -> bool:
         return word not in self.spent and not self.is_at(word) and self.allows(word)
+
+
+def staying_leads(
+    lines: Sequence[Said], said: Parts, *, quiet: bool, tuned: bool
+) -> list[ChatLead]:
+    """A follow-up question, no question, or both."""
+    stayed = takewhile(lambda line: line.reply and not line.subgoal, lines[-2::-2])
+    preference = LINGERING ** len(list(stayed)[1:])
+    silent = replace(SAYING_NO_MORE, preference=preference)
+    asking = replace(STAYING, preference=preference, ready=said.cue == STAY and bool(said.question))
+    if quiet or not said.cue:
+        return [silent.weighed(1) if tuned else silent]
+    if not tuned:
+        return [asking]
+    again = len(lines) > 1 and not lines[-2].text.endswith("?")
+    return [asking.weighed(1), replace(silent, fit=NO_QUESTION ** (1 + again))]
 
 
 def steering_leads(ground: Ground, approaches: Sequence[Approach]) -> list[ChatLead]:
@@ -142,7 +158,7 @@ def _arrivals(ground: Ground, approaches: Sequence[Approach]) -> list[ChatLead]:
     there = ground.is_at(nearest.situation)
     chain = nearest.chain(target) if there else ground.routes.direct
     if there:
-        bare = replace(bare, vouched=IN_ITS_SITUATION, least_fit=IN_ITS_SITUATION)
+        bare = replace(bare, least_fit=IN_ITS_SITUATION)
     else:
         bare = replace(bare, preference=OUT_OF_ITS_SITUATION)
     cues = dict.fromkeys(cue_for(_linking(ground), topic) for topic in (nearest.phrase, target))

@@ -7,9 +7,9 @@ from pcqpr.goals.listening.asking import Asker
 from pcqpr.goals.listening.care import pointing_to_help
 from pcqpr.goals.listening.following import as_move, staying
 from pcqpr.goals.listening.memory import remembered
-from pcqpr.goals.listening.notation import DANGER, DROP, QUIET, REFUSES, SAD, STAY, Parts, cue_for
+from pcqpr.goals.listening.notation import DANGER, DROP, QUIET, REFUSES, SAD, Parts, cue_for
 from pcqpr.goals.listening.prompts import GuideView
-from pcqpr.goals.listening.requests import wants_knowledge
+from pcqpr.goals.listening.requests import wants_a_piece, wants_knowledge
 from pcqpr.goals.planner import Turn
 from pcqpr.goals.word.goal import WordGoal
 
@@ -30,18 +30,22 @@ async def instead_of_steering(turn: Turn[WordGoal], view: GuideView, said: Parts
         turn.emit(PlannerChosen("none", "steering has stopped, as the person refused the target"))
         show_memory(turn, said)
         cue = cue_for(DROP, turn.goal.target)
-        (offer,) = await Asker(turn, view, said).questions([cue], judged=False)
-        return as_move(said._replace(cue=cue, question=offer.text if offer else ""))
-    # A question tacked on to an answer reads as not having listened.
-    answers = wants_knowledge(turn.lines[-1].text) and not (kind or is_short_of_time(turn))
-    if answers and not (said.cue == STAY and said.question):
-        said = Parts(said.reading, said.reply)
-    if kind in (SAD, QUIET) or answers or (view.tuned and not said.cue):
+        return as_move(said._replace(cue=cue, question=await Asker(turn, view, said).best(cue)))
+    # Only a tuned model can tell when a question after an answer reads as not having listened.
+    answers = _ends_there(turn, said) if view.tuned else wants_knowledge(turn.lines[-1].text)
+    if kind in (SAD, QUIET) or (answers and not (kind or is_short_of_time(turn))):
         cause = PAUSES.get(kind, "to answer what was asked")
         turn.emit(PlannerChosen("none", f"steering is paused, {cause}"))
         show_memory(turn, said)
         return as_move(await staying(turn, view, said))
     return None
+
+
+def _ends_there(turn: Turn[WordGoal], said: Parts) -> bool:
+    """Whether the model meant to ask nothing. Twice running, that would let the talk die."""
+    again = len(turn.lines) > 1 and not turn.lines[-2].text.endswith("?")
+    must = said.reply.endswith("?") or wants_a_piece(turn.lines[-1].text)
+    return not said.cue and (must or not again)
 
 
 async def _is_target(turn: Turn[WordGoal], topic: str) -> bool:

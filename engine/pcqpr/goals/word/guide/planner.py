@@ -4,11 +4,10 @@ import asyncio
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
 
 from pcqpr.core.events import PlannerChosen, Said
 from pcqpr.core.moves import Move
-from pcqpr.goals.listening.asking import CALLS_A_TURN, Asker, Question, follow_up
+from pcqpr.goals.listening.asking import Asker, Question, follow_up
 from pcqpr.goals.listening.following import as_move
 from pcqpr.goals.listening.memory import refused_topics, wants_no_questions
 from pcqpr.goals.listening.notation import (
@@ -29,12 +28,10 @@ from pcqpr.goals.word.guide.approaches import (
     proposed_approaches,
 )
 from pcqpr.goals.word.guide.moves import (
-    LINGERING,
-    SAYING_NO_MORE,
-    STAYING,
     ChatLead,
     Ground,
     asked_for,
+    staying_leads,
     steering_leads,
 )
 from pcqpr.goals.word.guide.pauses import instead_of_steering, is_short_of_time, show_memory
@@ -45,8 +42,9 @@ from pcqpr.graph.chains import Routes
 from pcqpr.search.leads import Allowance, NothingToSay, choose_lead
 
 GOOD_APPROACH = 0.65  # `auto` asks the model for situations unless it knows two this good
-IN_BATCHES = Allowance(drafts=3, rounds=2)
-IN_CALLS = Allowance(drafts=4, rounds=1)
+IN_BATCHES = Allowance(drafts=3, rounds=2, least_hope=0.5)
+IN_CALLS = Allowance(drafts=3, rounds=1, least_hope=0.85)
+CALLS_A_TURN = 3  # where each request is a call of its own
 LINES_OF_TALK = 16
 LINES_FOR_A_TOPIC = 2  # of the guide's, before it may change the subject; one more if it is asked
 
@@ -115,12 +113,8 @@ class Guide:
         asker = Asker(turn, view, said)
         if fits := await asker.fits([lead.cue for lead in leads]):
             leads = [lead.weighed(fit) for lead, fit in zip(leads, fits, strict=True)]
-        stay = replace(STAYING, ready=said.cue == STAY and bool(said.question))
-        if ground.no_questions or not said.cue:
-            stay = SAYING_NO_MORE
-        stayed = takewhile(lambda line: line.cue == STAY, turn.lines[-2::-2])
-        stay = replace(stay, preference=LINGERING ** len(list(stayed)[1:]))
-        leads = [stay, *sorted(leads, key=lambda lead: -lead.fit * lead.preference)]
+        staying = staying_leads(turn.lines, said, quiet=ground.no_questions, tuned=view.tuned)
+        leads = [*staying, *sorted(leads, key=lambda lead: -lead.fit * lead.preference)]
         fallbacks = [a.chance for a in approaches if ground.is_open(a.situation)]
         prospect = Prospect((turn.remaining - 1) // 2, sorted(fallbacks, reverse=True))
         return ChatProblem(turn, ground, prospect, said, asker), leads
@@ -129,7 +123,6 @@ class Guide:
         if self._routes is not routes:
             known = known_approaches(routes)
             good = sum(approach.chance >= GOOD_APPROACH for approach in known)
-            # On a server the call would be taken from the judging of drafts.
             weak = good < 2 if turn.profile.cheap_batches else not known
             proposes = weak if self._method.proposes is None else self._method.proposes
             if proposes and _may_spend(turn):
@@ -188,7 +181,8 @@ def _may_spend(turn: Turn[WordGoal]) -> bool:
     """Whether there is a call to spare, with the drafts still to come."""
     if turn.profile.cheap_batches:
         return True
-    return turn.settings.effort != "low" and turn.meter.spent.calls + 1 < CALLS_A_TURN
+    spent = turn.meter.spent.calls + turn.lines[-1].usage.calls
+    return turn.settings.effort != "low" and spent + 1 < CALLS_A_TURN
 
 
 def _origin(routes: Routes) -> str:

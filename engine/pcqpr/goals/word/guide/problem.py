@@ -22,6 +22,9 @@ from pcqpr.graph.offensive import offends
 
 REPEATING, UNASKED_QUESTION, RULED_OUT = 0.2, 0.1, 0.02  # what is left of a line's mark
 MISSED_WORD = 0.4  # and of a line that lacks the word that it was written for
+OWN_MARK_DOUBT = 0.5  # a model is kind to its own question, so the lead's fit still counts
+# The critic's chance counts again, to this power: an odd line is worse than a slow arrival.
+EARLY_CAUTION, LATER_CAUTION, EARLY_LINES = 1.0, 0.4, 4
 LINES_COMPARED = 12
 
 
@@ -39,9 +42,9 @@ class ChatProblem:
         return lead.preference * self.prospect.after(lead.links, rng)
 
     async def draft(self, leads: Sequence[ChatLead]) -> list[list[Move]]:
-        questions = iter(await self.asker.questions([lead.cue for lead in leads if lead.cue]))
-        found = [next(questions) if lead.cue else Question("", "") for lead in leads]
-        return [self.moves(lead, q) if q else [] for lead, q in zip(leads, found, strict=True)]
+        found = await self.asker.questions([lead.cue for lead in leads if lead.cue])
+        found[""] = [Question("", "")]
+        return [[m for q in found[lead.cue] for m in self.moves(lead, q)] for lead in leads]
 
     def moves(self, lead: ChatLead, question: Question) -> list[Move]:
         """The question as a judged move, unless it is unfit to say."""
@@ -56,8 +59,12 @@ class ChatProblem:
         earlier = self.ground.talk[-LINES_COMPARED:]
         repeats = bool(text) and (asks_again(text, earlier) or echoes(text, earlier))
         follows = lead.fit if question.follows is None else question.follows
-        follows = lead.vouched + (1 - lead.vouched) * follows
-        follows *= _left((REPEATING, repeats), (MISSED_WORD, missed))
+        quality = follows
+        if question.follows is not None:
+            early = len(turn.lines) - turn.start < EARLY_LINES
+            caution = EARLY_CAUTION if early else LATER_CAUTION
+            quality *= follows**caution if turn.profile.guide else lead.fit**OWN_MARK_DOUBT
+        left = _left((REPEATING, repeats), (MISSED_WORD, missed))
         tact = question.tact * _left(
             (RULED_OUT, breaks_ban(self.ground.ruled_out, turn.goal.reading.blanked(text))),
             (UNASKED_QUESTION, self.ground.no_questions and "?" in text),
@@ -65,8 +72,8 @@ class ChatProblem:
         move = replace(
             as_move(self.said._replace(cue=question.cue, question=text)),
             subgoal=turn.goal.target if arrives else word,
-            quality=follows * tact,
-            reasons=(("follows", follows), ("tact", tact)),
+            quality=quality * left * tact,
+            reasons=(("follows", follows * left), ("tact", tact)),
             chain=self._shown(lead, arrives),
         )
         return [move]

@@ -16,12 +16,12 @@ class Guesses:
     """The chance that the partner goes along with a lead."""
     after_a_miss: float = 0.5
     """What is left of the next link's chance when they do not."""
-    open_change: float = 0.75
+    open_change: float = 0.66
     """The chance that an open change of subject is sound, once a topic has had its turn."""
     grace: float = 0.85
     """The worth of such a change beside a bridge from what the person said."""
-    patience: float = 0.96
-    """What is left of a path's value after each further turn."""
+    patience: float = 0.9
+    """What is left of a path's value after each further turn, whose reply may go wrong too."""
     blunt: float = 0.3
     """The chance that changing the subject straight to the target is sound."""
 
