@@ -131,10 +131,10 @@ class Asker:
             multiline=True,
         )
         ((reply, *_),) = await self._turn.generate([request], show=True)
-        found = []
+        lines, found = _LISTED.findall(reply.text), []
         for number, cue in enumerate(cues, 1):
             topic = cue.partition(": ")[2]
-            for n, text, *marks in _LISTED.findall(reply.text):
+            for n, text, *marks in lines:
                 # A model that does not number its lines is known by the words that they use.
                 if n == str(number) or (not n and (not topic or mentions(topic, text))):
                     given = (int(mark) / TOP_MARK for mark in marks if mark)

@@ -52,5 +52,10 @@ def refused_topics(lines: Sequence[Said]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(topic for kind, _, topic in readings if kind == REFUSES and topic))
 
 
+def last_asked_nothing(lines: Sequence[Said]) -> bool:
+    """Whether the guide's line before the person's last one ended without a question."""
+    return len(lines) > 1 and not lines[-2].text.endswith("?")
+
+
 def wants_no_questions(lines: Sequence[Said]) -> bool:
     return any(line.reading == QUIET for line in lines[-2 * QUIET_LINES :])

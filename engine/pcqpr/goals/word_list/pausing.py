@@ -39,10 +39,14 @@ async def refuses(turn: Turn[Any]) -> bool:
     return await _reads_as(turn, REFUSES, QUIET)
 
 
+def follows_a_hint(turn: Turn[Any]) -> bool:
+    """Whether the learner's line answers a hint, and not a question about their own life."""
+    return len(turn.lines) > 1 and turn.lines[-2].help not in (None, "question")
+
+
 def _is_a_guess(turn: Turn[Any]) -> bool:
     """Such as "is it sadness?" after a clue. A person who speaks of themselves is not guessing."""
-    quizzed = len(turn.lines) > 1 and turn.lines[-2].help not in (None, "question")
-    return quizzed and not _OF_ONESELF.search(turn.lines[-1].text)
+    return follows_a_hint(turn) and not _OF_ONESELF.search(turn.lines[-1].text)
 
 
 async def pause(turn: Turn[Any]) -> Move | None:

@@ -9,7 +9,7 @@ from pcqpr.goals.planner import Turn
 from pcqpr.goals.word_list import wording
 from pcqpr.goals.word_list.goal import WordList
 from pcqpr.goals.word_list.near_misses import LONGEST_GUESS, NearMiss, near_miss
-from pcqpr.goals.word_list.pausing import refuses
+from pcqpr.goals.word_list.pausing import follows_a_hint, refuses
 from pcqpr.goals.word_list.progress import Progress, Standing
 from pcqpr.goals.word_list.sense import Sense, sense_of
 from pcqpr.goals.word_list.wishes import Wish, asks_something, wish_in
@@ -41,7 +41,7 @@ async def next_step(turn: Turn[WordList], progress: Progress) -> Step:
         return Step("question", "a first question", opening=wording.GREETING)
     text, word = turn.lines[-1].text, progress.current
     asked = turn.lines[-2] if len(turn.lines) > 1 else None
-    quizzed = asked is not None and asked.help not in (None, "question")
+    quizzed = follows_a_hint(turn)
     asks = asks_something(text)
     guess = not asks and ("?" in text or len(words_of(text)) <= LONGEST_GUESS)
     # A clue is about the word and not about the learner, so it also answers a refusal.

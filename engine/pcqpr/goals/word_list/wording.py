@@ -7,6 +7,7 @@ from pcqpr.core.events import Help
 from pcqpr.goals.word_list.near_misses import NearMiss, spelling_fault
 from pcqpr.goals.word_list.progress import Standing
 from pcqpr.goals.word_list.sense import Sense
+from pcqpr.goals.word_list.workbook import STAND_INS
 
 GREETING = "Hi! Let's chat."
 NO_PROBLEM = "No problem."
@@ -59,7 +60,7 @@ def spelling(miss: NearMiss) -> str:
 
 
 def first_letter(sense: Sense) -> str:
-    words = [word for word in sense.word.split() if word not in ("someone", "something")]
+    words = [word for word in sense.word.split() if word not in STAND_INS]
     if len(sense.word) == 1:
         return "It has only one letter. Can you guess it?"
     shape = "  ".join(

@@ -8,7 +8,7 @@ from pcqpr.core.targets import Target
 from pcqpr.core.words import american, words_of
 from pcqpr.files.locations import ASSETS
 
-_STAND_INS = ("someone", "something")
+STAND_INS = ("someone", "something")
 
 
 class Exercise(NamedTuple):
@@ -26,7 +26,7 @@ def exercises_for(target: Target) -> list[Exercise]:
 
 
 def _key(word: str) -> str:
-    return " ".join(american(part) for part in words_of(word) if part not in _STAND_INS)
+    return " ".join(american(part) for part in words_of(word) if part not in STAND_INS)
 
 
 @cache

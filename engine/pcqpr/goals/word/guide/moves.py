@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from pcqpr.core.events import Said
 from pcqpr.core.words import mentions, same_root
+from pcqpr.goals.listening.memory import last_asked_nothing
 from pcqpr.goals.listening.notation import LINK, NEW_TOPIC, REMARK, STAY, Parts, cue_for
 from pcqpr.goals.word.guide.approaches import Approach, is_talked_about
 from pcqpr.goals.word.guide.rollouts import GUESSES
@@ -103,7 +104,7 @@ def staying_leads(
         return [silent.weighed(1) if tuned else silent]
     if not tuned:
         return [asking]
-    again = len(lines) > 1 and not lines[-2].text.endswith("?")
+    again = last_asked_nothing(lines)
     return [asking.weighed(1), replace(silent, fit=NO_QUESTION ** (1 + again))]
 
 

@@ -6,7 +6,7 @@ from pcqpr.core.words import same_root
 from pcqpr.goals.listening.asking import Asker
 from pcqpr.goals.listening.care import pointing_to_help
 from pcqpr.goals.listening.following import as_move, staying
-from pcqpr.goals.listening.memory import remembered
+from pcqpr.goals.listening.memory import last_asked_nothing, remembered
 from pcqpr.goals.listening.notation import DANGER, DROP, QUIET, REFUSES, SAD, Parts, cue_for
 from pcqpr.goals.listening.prompts import GuideView
 from pcqpr.goals.listening.requests import wants_a_piece, wants_knowledge
@@ -43,7 +43,7 @@ async def instead_of_steering(turn: Turn[WordGoal], view: GuideView, said: Parts
 
 def _ends_there(turn: Turn[WordGoal], said: Parts) -> bool:
     """Whether the model meant to ask nothing. Twice running, that would let the talk die."""
-    again = len(turn.lines) > 1 and not turn.lines[-2].text.endswith("?")
+    again = last_asked_nothing(turn.lines)
     must = said.reply.endswith("?") or wants_a_piece(turn.lines[-1].text)
     return not said.cue and (must or not again)
 
