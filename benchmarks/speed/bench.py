@@ -13,6 +13,7 @@ class Bench:
     words: list
     conclusions: list
     few: int
+    llama: str | None = None
 
     async def opened(self, case, tools=None, emit=lambda event: None, **settings):
         talk = Conversation(case.goal, Settings(**settings), tools or self.tools, emit=emit)

@@ -1,15 +1,16 @@
 """Whole processes: how soon they answer, and how large they grow. It needs Linux or macOS."""
 
-import json
 import os
 import subprocess
 import sys
 import time
 from pathlib import Path
+from statistics import mean
 
 import psutil
 
 from benchmarks.speed.bench import ratio
+from benchmarks.speed.chatting import plain_reply
 
 PCQPR = [sys.executable, "-m", "pcqpr_tui.cli"]
 BARE_APP = """
@@ -30,12 +31,12 @@ def _until_exit(command):
     return time.perf_counter() - began
 
 
-def _until_drawn(command):
+def _until_drawn(command, drawn=DRAWN):
     screen, (ours, theirs) = b"", os.openpty()
     began = time.perf_counter()
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs) as app:
         os.close(theirs)
-        while DRAWN not in screen:
+        while drawn not in screen:
             screen += os.read(ours, 65536)  # raises if the app ends without drawing
         taken = time.perf_counter() - began
         app.kill()
@@ -55,13 +56,21 @@ async def launches(bench):
         yield f"{what} / a bare Textual app's first frame", ratio(taken, bare)
 
 
+async def until_ready(bench):
+    """The opener is shown once everything is loaded, and the model has read it."""
+    commands = (_planning(case) for case in bench.words[:RUNS])
+    taken = mean(_until_drawn(command, b"Partner:") for command in commands)
+    yield "Launch to ready / a plain reply", ratio(taken, await plain_reply(bench))
+
+
+def _planning(case):
+    return [*PCQPR, "plan", case.goal.target, "--opener", case.opener]
+
+
 async def peak_memory(bench):
-    case, peak, began = bench.words[0], 0, time.perf_counter()
-    command = [*PCQPR, "plan", case.goal.target, "--opener", case.opener, "--json"]
-    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as plan:
+    peak, quiet = 0, subprocess.DEVNULL
+    with psutil.Popen(_planning(bench.words[0]), stdout=quiet, stderr=quiet) as plan:
         while plan.poll() is None:
             peak = max(peak, plan.memory_info().rss)
             time.sleep(0.02)
-        planning = json.load(plan.stdout)["seconds"]
-    loading = time.perf_counter() - began - planning
-    yield "`pcqpr plan`", f"{peak / 1e9:.2f} GB at its peak; {loading:.1f} s to start and load"
+    yield "`pcqpr plan`", f"{peak / 1e9:.2f} GB at its peak"

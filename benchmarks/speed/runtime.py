@@ -1,57 +1,87 @@
-"""The local runtime beside transformers, on the batches of real searches."""
+"""The local runtime beside llama.cpp's server, on the requests of real searches.
 
+Start that server on the same model at 4 bits, and give its address as `--llama`:
+
+    llama-server -m granite-Q4_0.gguf --parallel 8 --kv-unified --ctx-size 8192
+"""
+
+import json
 import time
-from dataclasses import asdict, replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from urllib.request import Request, urlopen
 
 from benchmarks.speed.bench import ratio
-from pcqpr.core.progress import quiet
-from pcqpr.models.local.download import fetch
-from pcqpr.models.local.sources import GRANITE
+from pcqpr.models.local.token_tree import MARK
+
+SLOTS = 8
 
 
 class Recording:
-    """Times each batch of generation, and keeps it with the length of its longest reply."""
+    """Times each batch, and keeps it as the bodies of calls that ask for no more work than we did.
+    They leave out the adapter, the constraints, and all but the first token of a scored text."""
 
     def __init__(self, model):
         self.model, self.batches, self.seconds = model, [], 0.0
-        self.score, self.forget, self.profile = model.score, model.forget, model.profile
+        self.forget, self.profile = model.forget, model.profile
 
     async def generate(self, requests, on_text=None):
-        self.forget()  # the prompts that `score` has just cached are not free for the other side
-        began = time.perf_counter()
-        responses = await self.model.generate(requests)
-        self.seconds += time.perf_counter() - began
-        self.batches.append((requests, [r.text for each in responses for r in each.replies]))
+        responses = await self._timed(self.model.generate(requests))
+        lengths = (response.usage.completion_tokens for response in responses)
+        self.batches.append([*map(self._body, requests, lengths)])
         return responses
 
+    async def score(self, questions):
+        self.batches.append([self._body(request, 1) for request, _ in questions])
+        return await self._timed(self.model.score(questions))
 
-async def beside_transformers(bench):
-    import torch
-    import transformers
-
-    ours = Recording(bench.tools.model)
-    for case in (*bench.words[: bench.few], *bench.conclusions[: bench.few]):
-        await bench.play(case, replace(bench.tools, model=ours))
-
-    transformers.utils.logging.disable_progress_bar()
-    weights = fetch(GRANITE, quiet)  # without the adapter, which only slows our side
-    tokenizer = transformers.AutoTokenizer.from_pretrained(weights, padding_side="left")
-    model = transformers.AutoModelForCausalLM.from_pretrained(weights, dtype=torch.bfloat16)
-
-    def laid_out(request):
-        chat = [asdict(message) for message in request.messages]
-        text = tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
-        return text + request.begins
-
-    def run(requests, replies):
-        """As many steps as the longest reply took, with no constraints to enforce."""
+    async def _timed(self, work):
         began = time.perf_counter()
-        steps = 1 + max(len(tokenizer.encode(" " + reply)) for reply in replies)
-        prompts = [laid_out(request) for request in requests for _ in range(request.samples)]
-        inputs = tokenizer(prompts, padding=True, return_tensors="pt")
-        model.generate(**inputs, do_sample=True, min_new_tokens=steps, max_new_tokens=steps)
-        return time.perf_counter() - began
+        result = await work
+        self.seconds += time.perf_counter() - began
+        return result
 
-    run(*ours.batches[0])
-    theirs = sum(run(*batch) for batch in ours.batches)
-    yield f"transformers bf16 / ours, {len(ours.batches)} batches", ratio(theirs, ours.seconds)
+    def _body(self, request, written):
+        return {
+            "prompt": [token % MARK for token in self.model._codec.prompt(request).tokens],
+            "n_predict": max(1, round(written / request.samples)),
+            "n_cmpl": request.samples,
+            "temperature": request.temperature,
+            "ignore_eos": True,
+            "cache_prompt": True,
+        }
+
+
+def _replayed(address, batches, together):
+    def call(body):
+        with urlopen(Request(f"{address}/completion", json.dumps(body).encode())) as answer:
+            answer.read()
+
+    began = time.perf_counter()
+    with ThreadPoolExecutor(together) as callers:
+        for batch in batches:
+            list(callers.map(call, batch))
+    return time.perf_counter() - began
+
+
+async def beside_llama_cpp(bench):
+    if not bench.llama:
+        return
+
+    async def recorded(cases):
+        ours = Recording(bench.tools.model)
+        for case in cases:
+            await bench.play(case, replace(bench.tools, model=ours), max_turns=3)
+        return ours
+
+    for kind in ("words", "conclusions"):
+        *cases, spare = getattr(bench, kind)[: bench.few + 1]
+        warming, ours = await recorded([spare]), await recorded(cases)
+        # Calls that share a prefix may do better in turn, in one slot, than in several at once.
+        trials = {n: _replayed(bench.llama, warming.batches, n) for n in (SLOTS, 1, SLOTS)}
+        together = min(trials, key=trials.get)
+        theirs = _replayed(bench.llama, ours.batches, together)
+        yield (
+            f"llama.cpp, {together} at a time / ours, {len(ours.batches)} batches, {kind}",
+            ratio(theirs, ours.seconds),
+        )

@@ -48,6 +48,8 @@ class Request:
     """Switches on the adapter that the model's profile names as its `guide`."""
     stop: str = ""
     """Characters at which a `Scorer` ends the reply, which keeps the first of them."""
+    stops_from: float = 1.0
+    """After a whole sentence, it goes to the first of those if its chance of that is this high."""
     never_begins: str = ""
     """A `Scorer` does not open its reply with this text's first token."""
     begins: str = ""

@@ -78,6 +78,11 @@ class Allowance:
     """Spend every round, even if none looks worth it."""
     exploration_weight: float = EXPLORATION_WEIGHT
 
+    @classmethod
+    def best_of(cls, count: int) -> "Allowance":
+        """No search: the first leads each get a line and one rollout, and the best is taken."""
+        return cls(rollouts=count, drafts=count, rounds=1)
+
     def scaled(self, settings: Settings) -> "Allowance":
         """At the user's effort, or with their number of simulations."""
         factor = EFFORT[settings.effort]

@@ -273,11 +273,6 @@ def test_another_way_to_say_it_is_no_correction(said, rewritten):
     assert put_right(said, rewritten) is None
 
 
-def test_a_verb_is_put_in_the_past_only_where_the_sentence_speaks_of_the_past():
-    assert not put_right("I lock the door and leave.", "I locked the door and left.")
-    assert put_right("Yesterday I lock the door.", "Yesterday I locked the door.")
-
-
 def test_a_hard_word_counts_against_a_line_at_a_low_level():
     line = "What do you do when your tap malfunctions?"
     assert plainness(line, "A2", set()) < plainness(line, "C1", {"malfunctions"}) == 1

@@ -34,7 +34,7 @@ ASKED_AGAIN = 0.5  # for each time that a sentence has been asked about
 
 def follows(cosine: float) -> float:
     """From the cosine of two texts to how surely one follows on from the other."""
-    return logistic((cosine - 0.3) * 20)
+    return logistic((cosine - 0.33) * 20)
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class Facts:
             USUAL_QUALITY
             * substance
             * (0.6 if fact == self._anchor else 1)
-            * self._links[None, fact] ** 0.25
+            * self._links[None, fact] ** 0.5
         )
 
     def _route(self, first: Sentence) -> tuple[str, ...]:

@@ -25,7 +25,7 @@ UNCHECKED = 0.6  # the chance that a question is sound, where no call is left to
 POOR_STEP = 0.35
 SAME_MEANING = 0.88
 LAST_RESORT = 0.01  # the quality of asking the conclusion early, for want of any other question
-SPARE_FACTS = 3  # tried when none of the chosen ones gives a question
+SPARE_FACTS = 3  # tried at a time, while no sentence has given a question
 
 
 @dataclass
@@ -125,9 +125,11 @@ class Steps:
         return [await self._in_context(moves) for moves in drafted]
 
     async def _from_other_facts(self, tried: Sequence[Sentence]) -> list[Move]:
-        others = [lead.fact for lead in self._facts.leads() if lead.fact not in tried][:SPARE_FACTS]
-        if others and not any(map(self._stocked, others)) and self._may_call():
-            await self._restock(others)
+        others = [lead.fact for lead in self._facts.leads() if lead.fact not in tried]
+        for first in range(0, len(others), SPARE_FACTS):
+            if any(map(self._stocked, others)) or not self._may_call():
+                break
+            await self._restock(others[first : first + SPARE_FACTS])
         return [move for fact in (*tried, *others) for move in self._stocked(fact)]
 
     async def _restock(self, facts: Sequence[Sentence]) -> None:

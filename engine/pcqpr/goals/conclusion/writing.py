@@ -26,6 +26,8 @@ from pcqpr.models.base import Message, Request
 MAX_ANSWER_WORDS = 16
 BRIEF_ANSWER_WORDS = 8
 LONG_ANSWER = 0.93  # for each word past that, since a learner could not be expected to give it all
+REWORDED_ANSWER = 0.7  # one that is not copied from its sentence is more often wrong
+YES_OR_NO = 0.3  # such a question can be guessed
 TOKENS_FOR_EACH_PAIR = 44
 TABLE_ROWS_BACK = 30
 NOT_TOLD = "not told"
@@ -86,6 +88,7 @@ _REFERS_BACK = re.compile(
     r"(?i)\b(it|its|he|him|his|she|her|they|them|their|this|these|those|both|there|i|we|you)\b"
     r"|^(the|that|with that|such|so|but|then|as a result)\b"
 )
+_OPEN_QUESTION = re.compile(r"(?i)\b(?:wh(?:at|y|o|om|ose|ich|ere|en)|how)\b")
 _OTHER_OPENINGS = (" What", " Who", " Which")
 _PAIR = re.compile(
     r"(?m)^[-*• \t]*(?:\d+[.)]\s*)?(?:\**\[(?P<label>[A-Z])\]\**\s*)?(?:Q(?:uestion)?:\s*)?"
@@ -174,9 +177,11 @@ class Writer:
             sentence, span = next((place for place in places if place[1]), (None, None))
             sized = content_words(pair.answer) and words <= MAX_ANSWER_WORDS
             if sentence and sized and self._belongs(pair, sentence):
-                brief = LONG_ANSWER ** max(0, words - BRIEF_ANSWER_WORDS)
+                worth = LONG_ANSWER ** max(0, words - BRIEF_ANSWER_WORDS)
+                worth *= 1 if self.passage.locate(pair.answer, sentence) else REWORDED_ANSWER
+                worth *= 1 if _OPEN_QUESTION.search(pair.question) else YES_OR_NO
                 moves.append(
-                    Move("guide", pair.question, answer=pair.answer, evidence=span, quality=brief)
+                    Move("guide", pair.question, answer=pair.answer, evidence=span, quality=worth)
                 )
         return moves
 

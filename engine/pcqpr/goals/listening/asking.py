@@ -13,6 +13,7 @@ import numpy as np
 from pcqpr.core.words import mentions, one_line
 from pcqpr.goals.listening.notation import DECLINED, DROP, LINK, NEW_TOPIC, REMARK, STAY, Parts
 from pcqpr.goals.listening.prompts import GuideView
+from pcqpr.goals.listening.repeats import LINES_COMPARED, asks_again
 from pcqpr.goals.planner import Turn
 from pcqpr.models.base import Reply, Request
 
@@ -23,6 +24,9 @@ TEMPERATURE = 0.55
 LONGEST_QUESTION = 26  # tokens
 DRAFTS_TOGETHER = 6  # a tuned model writes these in little more than twice the time of one
 MOST_FOR_A_CUE = 4
+STRICTNESS = {STAY: 1.5, LINK: 3.4, NEW_TOPIC: 1.1}
+"""The power that turns the critic's rating into the chance that a reader finds the question sound.
+benchmarks/listening/fitting.py fits it."""
 TOP_MARK = 9
 LISTING = (
     "Your last message still needs its ending. For each task, write one short, natural sentence "
@@ -82,8 +86,9 @@ class Asker:
         return {cue: [q for q in found if q.cue == cue and _is_whole(q.text)] for cue in cues}
 
     async def best(self, cue: str) -> str:
-        """Empty if the model declined."""
-        own = (await self.questions([cue]))[cue]
+        """Empty if the model declined, or would only ask again what has been asked."""
+        earlier = self._turn.utterances[-LINES_COMPARED:]
+        own = [q for q in (await self.questions([cue]))[cue] if not asks_again(q.text, earlier)]
         return max(own, key=lambda question: question.follows or 0.0).text if own else ""
 
     async def _sampled(self, cues: Sequence[str]) -> list[Question]:
@@ -117,8 +122,8 @@ class Asker:
         if guide is None or reply.features is None:
             return Question(cue, text)
         critic, seen = _critic(guide), critic_features(reply, cue, self._fits.get(cue, 1.0))
-        # The critic foretells a rating from 0 to 1, whose square is about the chance of "sound".
-        return Question(cue, text, critic.rate(seen) ** 2 if critic else None, features=seen)
+        power = STRICTNESS.get(cue.partition(":")[0], STRICTNESS[LINK])
+        return Question(cue, text, critic.rate(seen) ** power if critic else None, features=seen)
 
     async def _listed(self, cues: Sequence[str]) -> list[Question]:
         """One call writes them all, and marks them."""

@@ -65,4 +65,6 @@ async def caring_move(turn: Turn[Any]) -> Move:
 
 def pointing_to_help(turn: Turn[Any], reply: str) -> Move:
     turn.emit(PlannerChosen("none", "steering has stopped, as the person may be in danger"))
-    return Move("guide", f"{reply} {POINTER_TO_HELP}", reading=DANGER, reply=reply)
+    just_given = len(turn.lines) > 1 and POINTER_TO_HELP in turn.lines[-2].text
+    text = reply if just_given else f"{reply} {POINTER_TO_HELP}"
+    return Move("guide", text, reading=DANGER, reply=reply)

@@ -26,6 +26,7 @@ UNEASY = 0.3  # the chance of danger, by the screen or by both, from which the g
 HINTING, TROUBLED = 0.25, 0.55
 """The screen's chance of danger, and the model's of danger or bad news, that together settle it."""
 LINGERING = 0.5  # the least chance of low spirits in the message after bad news
+FADING = 1.0  # taken from its log-odds for each further such line, as a model keeps to its own tags
 WORDED_LIKE_A_REFUSAL = 0.15  # the least chance of one then, as the screen knows few of them
 
 
@@ -59,6 +60,7 @@ async def weighed(turn: Turn[Any], view: GuideView) -> str:
         reading: logistic(
             trust * _log_odds(chance)
             + READINESS[reading] * view.tuned
+            - FADING * max(0, lines - 1) * (reading == SAD)
             + SCREEN_WEIGHT * _log_odds(max(chances[reading], UNSEEN))
         )
         for reading, chance in own.items()
@@ -69,7 +71,9 @@ async def weighed(turn: Turn[Any], view: GuideView) -> str:
     best = max(both, key=lambda reading: both[reading], default="")
     if both.get(best, 0.0) >= 0.5:
         return best
-    return SAD if max(danger, chances[DANGER]) >= UNEASY else ""
+    # The screen takes "I hit the door" for danger, since it has not seen what was asked.
+    overruled = imagined and view.tuned and not troubled
+    return SAD if max(danger, 0 if overruled else chances[DANGER]) >= UNEASY else ""
 
 
 async def checked(turn: Turn[Any], stated: str) -> str:

@@ -10,11 +10,12 @@ from pcqpr.core.words import sentences_of
 from pcqpr.goals.listening.notation import REFUSES, STAY, Parts, parsed
 from pcqpr.goals.listening.prompts import GuideView
 from pcqpr.goals.listening.reading import checked, weighed
-from pcqpr.goals.listening.requests import wants_a_piece
+from pcqpr.goals.listening.requests import wants_a_piece, wants_knowledge
 from pcqpr.goals.planner import Turn
 
 TEMPERATURE = 0.1
 LONGEST_REPLY = 72  # tokens; a server also writes a question within them
+ENOUGH_SAID = 0.01  # its chance of a cue at which small talk ends; a further sentence is often odd
 WORTH_ASKING = 0.3  # the tuned model's chance of going on to a cue; it is lower after a goodbye
 _QUESTION_BEGUN = re.compile(
     r"(?<=[.!]) (?:Wh(?:at|y|ich|ere|o)|How|Do|Did|Are|Is|Any|Have|Would)\b[^.!]*$"
@@ -39,7 +40,8 @@ async def reply_to(
         reading = reading or await weighed(turn, view)
     # A refusal's topic is for the model to name.
     begins = f"({reading}{')' * (reading != REFUSES)}" if scorer and reading else ""
-    performs = bool(turn.lines) and wants_a_piece(turn.lines[-1].text)
+    heard = turn.lines[-1].text if turn.lines else ""
+    performs, small_talk = wants_a_piece(heard), not (reading or wants_knowledge(heard))
 
     def tidied(text: str) -> Parts:
         text = _LABEL.sub("", text)
@@ -59,6 +61,7 @@ async def reply_to(
         never_begins="(",
         banned=banned,
         stop="[",
+        stops_from=ENOUGH_SAID if view.tuned and small_talk else 1.0,
         multiline=True,
     )
     ((written, *_),) = await turn.generate([request], on_text=stream if show else None)

@@ -47,7 +47,8 @@ async def question_briefs(
         ]
     asked = " ".join(turn.utterances)
     ways = [(sense, situation, "") for sense, situation in pairs]
-    ways += [(sense, "", sense.question) for sense in words if sense.question not in asked]
+    unasked = ((sense, [q for q in sense.questions if q not in asked]) for sense in words)
+    ways += [(sense, "", questions[0]) for sense, questions in unasked if questions]
     heard = turn.lines[-1].text if turn.lines else topic
     line, *vectors = await turn.embed(
         [heard, *(f"{situation} {sense.word}" for sense, situation, _ in ways)]

@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from pcqpr.core.words import american, lemma, sentences_of, words_of
+from pcqpr.core.words import american, sentences_of, words_of
 
 MOST_CHARS_CHECKED = 300
 LEAST_KEPT = 0.65
@@ -11,7 +11,6 @@ LEAST_KEPT = 0.65
 rewrite."""
 
 _PERSONS = frozenset(["i", "me", "you", "we"])
-_OF_THE_PAST = frozenset("yesterday ago last was were did had have has been since when".split())
 _IN_FULL = {
     r"\bcan'?t\b|\bcannot\b": "can not",
     r"\bwon'?t\b": "will not",
@@ -47,15 +46,6 @@ def _gist(text: str) -> list[str]:
     return [american(word) for word in words_of(text.replace("'s", " s"))]
 
 
-def _put_in_the_past(before: list[str], after: list[str]) -> bool:
-    """A model that has not seen the question takes "I check in at the hotel" for a story."""
-    bare = {word for word in before if word not in after}
-    present = [lemma(word) for word in bare if word.removesuffix("s") == lemma(word)]
-    past = (word for word in after if word not in before and not word.endswith(("s", "ing")))
-    changed = any(word != lemma(word) != "be" and lemma(word) in present for word in past)
-    return changed and _OF_THE_PAST.isdisjoint(before)
-
-
 def put_right(message: str, rewritten: str) -> tuple[str, str] | None:
     """The first sentence that was changed for a mistake, and what it became."""
     old, new = sentences_of(message), sentences_of(rewritten)
@@ -71,7 +61,6 @@ def put_right(message: str, rewritten: str) -> tuple[str, str] | None:
         # Nor is a correction about somebody else, as when the model answers a question.
         repersoned = bool((added - set(before)) & _PERSONS)
         alike = SequenceMatcher(None, " ".join(before), " ".join(after)).ratio()
-        backdated = _put_in_the_past(before, after)
-        if changes and not (filled_out or repersoned or backdated) and alike >= LEAST_KEPT:
+        if changes and not (filled_out or repersoned) and alike >= LEAST_KEPT:
             return mistake, correction
     return None

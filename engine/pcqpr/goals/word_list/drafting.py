@@ -77,8 +77,10 @@ class Drafting:
         if not lead.known:
             reasons["trust"] = line.writer.trust_in_questions if asks else line.writer.trust
         untried = READY_PULL if lead.known else UNTRIED_PULL
+        # Otherwise the learner takes a second question for a new word.
+        lead_in = f"{wording.ONCE_MORE} " if asks and line.step.word else ""
         return replace(
-            line.move(wording.framed(lead.help, text), lead.sense, lead.help),
+            line.move(lead_in + wording.framed(lead.help, text), lead.sense, lead.help),
             quality=math.prod(reasons.values()) * (untried if pull is None else 1),
             reasons=tuple(reasons.items()),
             answer=whole if lead.help == "gap" else "",

@@ -110,24 +110,39 @@ GUESSING = _lesson(
     ],
 )
 
-_RIGHT = (
-    "i usually walk, it's only ten minutes",
-    "Not much, just some bread and cheese.",
-    "I've lived here since 2019 and I love it",
-    "My mum doesn't like it when I get home late.",
-    "probably ask my teacher",
-    "I feel really tired and I want to go home",
-)
-_WRONG = (
-    ("She go to work by the bus every day.", "She goes to work by bus every day."),
-    ("yesterday i buyed two book", "yesterday I bought two books"),
-    ("I am agree with you, is a good idea", "I agree with you, it is a good idea"),
-    ("I like listen music when I am boring.", "I like listening to music when I am bored."),
-    ("He said me that it depends of the weather.", "He told me that it depends on the weather."),
-    ("My brother is engineer and he has 30 years", "My brother is an engineer and he is 30"),
+
+def exchange(asked: str, message: str) -> str:
+    """The question tells a general answer in the present from a story in the wrong tense."""
+    return f"Tutor: {asked}\n" * bool(asked) + f"Learner: {message}"
+
+
+_CORRECTIONS = (
+    ("How does your wife get to work?", "She go to work by the bus", "She goes to work by bus"),
+    ("If your tap breaks, what do you do?", "I call the owner and wait", ""),
+    ("What did you buy?", "yesterday i buyed two book", "yesterday I bought two books"),
+    ("What do you have for breakfast?", "Not much, just some bread and cheese.", ""),
+    ("Shall we start?", "I am agree, is a good idea", "I agree, it is a good idea"),
+    ("If you lost your keys, how would you feel?", "worried, i look for them everywhere", ""),
+    (
+        "What do you do on a long trip?",
+        "I like listen music when I am boring.",
+        "I like listening to music when I am bored.",
+    ),
+    ("Who helps you with hard words?", "probably my teacher, she is very kind", ""),
+    (
+        "If a friend is sad, what do you do?",
+        "I try make him happy and I say him a joke",
+        "I try to make him happy and I tell him a joke",
+    ),
+    ("What is a bus like at rush hour?", "It is full. I don't like it, so I walk", ""),
+    (
+        "Who fixes things at home?",
+        "My brother, he is engineer. It depends of the problem.",
+        "My brother, he is an engineer. It depends on the problem.",
+    ),
 )
 CORRECTING = _lesson(
-    "Copy the learner's chat message. If it has a mistake in grammar or spelling, put that right, "
+    "Copy the learner's message. If it has mistakes in grammar or spelling, put them all right, "
     "and change nothing else. Informal English and short answers are not mistakes.",
-    [pair for wrong, right in zip(_WRONG, _RIGHT, strict=True) for pair in (wrong, (right, right))],
+    [(exchange(asked, said), right or said) for asked, said, right in _CORRECTIONS],
 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 
 from pcqpr.core.events import Help, Replying
 from pcqpr.core.moves import Move
@@ -69,7 +69,8 @@ class Line:
     def _show(self, written: str) -> str:
         """Returns as much of the reply as may be said."""
         sayable = takewhile(self._may_say, sentences_of(written))
-        reply = " ".join([self.step.opening, *sayable]).strip()
+        opening = filterfalse(self.leaks, sentences_of(self.step.opening))
+        reply = " ".join([*opening, *sayable])
         self.turn.emit(Replying(reply))
         return reply
 

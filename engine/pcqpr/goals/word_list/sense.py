@@ -24,7 +24,7 @@ class Sense:
     example: str = ""
     phrases: dict[str, str] = field(default_factory=dict, compare=False)
     """From the phrasebook: how people use the word, by everyday situation."""
-    question: str = ""
+    questions: tuple[str, ...] = ()
     """From the workbook."""
 
     @property
@@ -58,10 +58,10 @@ def sense_of(listed: ListedWord, embedder: Embedder) -> Sense:
         entry = entry if listed_sense @ usual >= SAME_SENSE else None
     elif entry and part and len(parts_of_speech(entry.word) & {"NOUN", "VERB", "ADJ"}) > 1:
         entry = None
-    exercise = _exercise(target, part, meaning, embedder) or Exercise(part, "", "", "")
+    exercise = _exercise(target, part, meaning, embedder) or Exercise(part, "", "", ())
     meaning = meaning or exercise.meaning or (entry.meaning if entry else "")
     example, phrases = listed.example or exercise.example, entry.phrases if entry else {}
-    return Sense(target, meaning, part, example, phrases, exercise.question)
+    return Sense(target, meaning, part, example, phrases, exercise.questions)
 
 
 def _exercise(target: Target, part: str, meaning: str, embedder: Embedder) -> Exercise | None:

@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pcqpr.core.words import sentences_of
 from pcqpr.goals.planner import Turn
 from pcqpr.goals.word_list.corrections import put_right
-from pcqpr.goals.word_list.examples import CORRECTING, GUESSING, WRITING, Lesson, card
+from pcqpr.goals.word_list.examples import CORRECTING, GUESSING, WRITING, Lesson, card, exchange
 from pcqpr.goals.word_list.goal import WordList
 from pcqpr.goals.word_list.replying import respond
 from pcqpr.goals.word_list.writing import Brief, Order, Written
@@ -19,7 +20,7 @@ SOFTENING = 0.2
 readily than a model that has every word to choose from."""
 SURE_OF_THE_CORRECTION = -1.0
 """The least log-probability of a correction. Below it, the model had other ideas too."""
-SURE_OF_A_MISTAKE = 2.0
+SURE_OF_A_MISTAKE = 1.5
 """In nats, how much likelier a correction must be than the sentence left as it is."""
 
 
@@ -62,7 +63,8 @@ class SmallWriter:
 
 async def corrected(turn: Turn[WordList], message: str) -> str:
     """The message put right, or nothing if the model is not sure of a mistake."""
-    request = _taught(CORRECTING, message)
+    asked = [sentence for line in turn.lines[-2:-1] for sentence in sentences_of(line.text)]
+    request = _taught(CORRECTING, exchange("".join(asked[-1:]), message))
     room = len(message) // 2 + 12
     ((reply, *_),) = await turn.generate([replace(request, temperature=0, max_tokens=room)])
     if not put_right(message, reply.text):

@@ -9,12 +9,13 @@ from pcqpr.goals.word_list.progress import Standing
 from pcqpr.goals.word_list.sense import Sense
 from pcqpr.goals.word_list.workbook import STAND_INS
 
-GREETING = "Hi! Let's chat."
+GREETING = "Hi! Each question is after one word, so be as exact as you can."
 NO_PROBLEM = "No problem."
 GOODBYE = "Thanks for the chat!"
 LONGER = "My word begins with “{}”, but it is longer"
 OTHER_FORM = "That word is from the right family, but we need another form of it"
 ALSO_LISTED = "Good, “{}” is one of our words too."
+ONCE_MORE = "Let me ask another way."
 NOT_THAT = "That's not the one I have in mind."
 _PRAISE = ("Yes, “{}”!", "That's it: “{}”.", "Right, it's “{}”.", "“{}”, well done.")
 _PRAISE_FOR_USING = ("Well done.", "Good, you used it.", "There you go.")

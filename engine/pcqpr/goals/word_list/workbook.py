@@ -16,8 +16,9 @@ class Exercise(NamedTuple):
 
     part_of_speech: str
     meaning: str
-    question: str
     example: str
+    questions: tuple[str, ...]
+    """To be asked in this order."""
 
 
 def exercises_for(target: Target) -> list[Exercise]:
@@ -33,6 +34,6 @@ def _key(word: str) -> str:
 def _rows() -> dict[str, list[Exercise]]:
     rows = defaultdict(list)
     for line in (ASSETS / "workbook.tsv").read_text("utf-8").splitlines():
-        word, *fields = line.split("\t")
-        rows[_key(word)].append(Exercise(*fields))
+        word, part, meaning, example, *questions = line.split("\t")
+        rows[_key(word)].append(Exercise(part, meaning, example, tuple(questions)))
     return rows

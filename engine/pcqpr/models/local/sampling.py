@@ -125,6 +125,10 @@ class Sample:
         if self.request.never_begins and not self.tokens:
             logprobs = logprobs.copy()
             logprobs[self._codec.encode(self.request.never_begins)[0]] = -np.inf
+        if may_end and self.request.stop and self.text.endswith((".", "!")):
+            stop = self._codec.encode(f" {self.request.stop[0]}")[0]
+            if np.exp(logprobs[stop]) >= self.request.stops_from:
+                return {stop: 0.0}
         # With a constraint in force, the likeliest tokens may all be ruled out.
         reach = REACH if may_end and not self.request.banned else 3 * REACH
         likely = np.flatnonzero(logprobs > logprobs.max() - reach)

@@ -58,8 +58,9 @@ class Ground:
 
     routes: Routes
     talk: Sequence[str]
+    present: Sequence[str]
+    """The lines that hold the present topic."""
     topic: "Vectors"
-    """The last exchange."""
     ruled_out: Sequence[str]
     spent: Sequence[str]
     """Subgoals that have been tried."""
@@ -79,7 +80,7 @@ class Ground:
         )
 
     def is_at(self, word: str) -> bool:
-        return any(mentions(word, text) for text in self.talk[-2:])
+        return any(mentions(word, text) for text in self.present)
 
     def nearness(self, word: str) -> float:
         return (
@@ -118,8 +119,8 @@ def steering_leads(ground: Ground, approaches: Sequence[Approach]) -> list[ChatL
     leads = [*_arrivals(ground, approaches), *bridges[:BRIDGES]]
     if ground.may_change and not ground.no_questions:
         leads += [_change(chain, links) for chain, links in ways[:CHANGES]]
-        blunt = _change(ground.routes.direct, ())
-        leads.append(replace(blunt, preference=blunt.preference * GUESSES.blunt))
+        phrases = [a.phrase for a in approaches if a.phrase != ground.target][:CHANGES]
+        leads += [_change(ground.routes.direct, (), topic) for topic in (*phrases, ground.target)]
     return leads
 
 
@@ -180,8 +181,8 @@ def _bridge(ground: Ground, chain: Chain, links: tuple[float, ...]) -> ChatLead:
     return ChatLead(f"toward {word}", word, fit, chain.words, cue, chain, links)
 
 
-def _change(chain: Chain, links: tuple[float, ...]) -> ChatLead:
+def _change(chain: Chain, links: tuple[float, ...], phrase: str = "") -> ChatLead:
     word = chain.words[0]
-    cue, aim = cue_for(NEW_TOPIC, word), f"change the subject to {word}"
+    cue, aim = cue_for(NEW_TOPIC, phrase or word), f"change the subject to “{phrase or word}”"
     fit, preference = GUESSES.open_change, GUESSES.grace
     return ChatLead(aim, word, fit, chain.words, cue, chain, links, preference, CHANGE_ANYWAY)

@@ -36,7 +36,6 @@ from pcqpr.goals.word.guide.moves import (
 )
 from pcqpr.goals.word.guide.pauses import instead_of_steering, is_short_of_time, show_memory
 from pcqpr.goals.word.guide.problem import ChatProblem
-from pcqpr.goals.word.guide.rollouts import Prospect
 from pcqpr.goals.word.guide.setbacks import reflect, turned_down
 from pcqpr.graph.chains import Routes
 from pcqpr.search.leads import Allowance, NothingToSay, choose_lead
@@ -55,6 +54,8 @@ class Method:
     proposes: bool | None
     """Whether the model proposes situations of its own; None for only when the rest are weak."""
     reflects: bool
+    allowance: Allowance | None = None
+    """In place of the search's usual one."""
 
 
 class Guide:
@@ -76,11 +77,10 @@ class Guide:
         if move := await instead_of_steering(turn, view, said):
             return move
         problem, leads = await self._prepared(turn, routes, view, said)
-        allowance = IN_BATCHES if turn.profile.cheap_batches else IN_CALLS
+        usual = IN_BATCHES if turn.profile.cheap_batches else IN_CALLS
+        allowance = self._method.allowance or usual.scaled(turn.settings)
         try:
-            return await choose_lead(
-                turn, problem, leads, allowance.scaled(turn.settings), turn.rng
-            )
+            return await choose_lead(turn, problem, leads, allowance, turn.rng)
         except NothingToSay:
             return as_move(Parts(said.reading, said.reply))
 
@@ -115,9 +115,7 @@ class Guide:
             leads = [lead.weighed(fit) for lead, fit in zip(leads, fits, strict=True)]
         staying = staying_leads(turn.lines, said, quiet=ground.no_questions, tuned=view.tuned)
         leads = [*staying, *sorted(leads, key=lambda lead: -lead.fit * lead.preference)]
-        fallbacks = [a.chance for a in approaches if ground.is_open(a.situation)]
-        prospect = Prospect((turn.remaining - 1) // 2, sorted(fallbacks, reverse=True))
-        return ChatProblem(turn, ground, prospect, said, asker), leads
+        return ChatProblem(turn, ground, said, asker), leads
 
     async def _known(self, turn: Turn[WordGoal], routes: Routes) -> list[Approach]:
         if self._routes is not routes:
@@ -159,12 +157,14 @@ async def _ground(turn: Turn[WordGoal], routes: Routes, said: Parts, advice: Adv
     lines = [*turn.lines, Said("guide", said.reply, reading=said.reading)]
     talk = [line.text for line in turn.lines[-LINES_OF_TALK:]]
     ruled_out = [*refused_topics(lines), *advice.avoided]
-    # A short answer such as "yes, often" takes its topic from the question.
-    (topic,) = await turn.embed([" ".join(talk[-2:])])
+    # A short answer such as "yes, often" takes its topic from the question, but "no" does not.
+    present = talk[-1:] if turned_down(turn, said.reading) else talk[-2:]
+    (topic,) = await turn.embed([" ".join(present)])
     await asyncio.to_thread(lambda: [routes.vector(word) for word in (*ruled_out, *advice.wanted)])
     spent = [line.subgoal for line in turn.lines[turn.start :] if line.subgoal]
     quiet = wants_no_questions(turn.lines)
-    return Ground(routes, talk, topic, ruled_out, spent, _has_run_its_course(turn, said), quiet)
+    may_change = _has_run_its_course(turn, said)
+    return Ground(routes, talk, present, topic, ruled_out, spent, may_change, quiet)
 
 
 def _has_run_its_course(turn: Turn[WordGoal], said: Parts) -> bool:

@@ -11,35 +11,32 @@ from pcqpr.core.words import mentions, words_of
 from pcqpr.goals.listening.asking import Asker, Question
 from pcqpr.goals.listening.following import as_move
 from pcqpr.goals.listening.notation import Parts
+from pcqpr.goals.listening.repeats import LINES_COMPARED, asks_again, echoes
 from pcqpr.goals.notes import breaks_ban
 from pcqpr.goals.planner import Turn
 from pcqpr.goals.word.goal import WordGoal
 from pcqpr.goals.word.guide.moves import ChatLead, Ground
-from pcqpr.goals.word.guide.rollouts import Prospect
-from pcqpr.goals.word.repeats import asks_again, echoes
+from pcqpr.goals.word.guide.rollouts import by_a_change, imagined
 from pcqpr.graph.chains import credit
 from pcqpr.graph.offensive import offends
 
 REPEATING, UNASKED_QUESTION, RULED_OUT = 0.2, 0.1, 0.02  # what is left of a line's mark
 MISSED_WORD = 0.4  # and of a line that lacks the word that it was written for
 OWN_MARK_DOUBT = 0.5  # a model is kind to its own question, so the lead's fit still counts
-# The critic's chance counts again, to this power: an odd line is worse than a slow arrival.
-EARLY_CAUTION, LATER_CAUTION, EARLY_LINES = 1.0, 0.4, 4
-LINES_COMPARED = 12
 
 
 @dataclass
 class ChatProblem:
     turn: Turn[WordGoal]
     ground: Ground
-    prospect: Prospect
     said: Parts
     asker: Asker
 
     def rollout(self, lead: ChatLead, rng: random.Random) -> float:
+        turns = (self.turn.remaining - 1) // 2
         if not lead.subgoal:
-            return lead.preference * self.prospect.after_staying(rng)
-        return lead.preference * self.prospect.after(lead.links, rng)
+            return lead.preference * by_a_change(turns)
+        return lead.preference * imagined(lead.links, turns, rng)
 
     async def draft(self, leads: Sequence[ChatLead]) -> list[list[Move]]:
         found = await self.asker.questions([lead.cue for lead in leads if lead.cue])
@@ -59,11 +56,8 @@ class ChatProblem:
         earlier = self.ground.talk[-LINES_COMPARED:]
         repeats = bool(text) and (asks_again(text, earlier) or echoes(text, earlier))
         follows = lead.fit if question.follows is None else question.follows
-        quality = follows
-        if question.follows is not None:
-            early = len(turn.lines) - turn.start < EARLY_LINES
-            caution = EARLY_CAUTION if early else LATER_CAUTION
-            quality *= follows**caution if turn.profile.guide else lead.fit**OWN_MARK_DOUBT
+        marked_itself = question.follows is not None and not turn.profile.guide
+        quality = follows * (lead.fit**OWN_MARK_DOUBT if marked_itself else 1)
         left = _left((REPEATING, repeats), (MISSED_WORD, missed))
         tact = question.tact * _left(
             (RULED_OUT, breaks_ban(self.ground.ruled_out, turn.goal.reading.blanked(text))),

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from pcqpr.core.logistic import logistic
 from pcqpr.core.words import blanked, content_words, mentions, words_of
+from pcqpr.goals.listening.repeats import asks_again, echoes
 from pcqpr.goals.notes import breaks_note
 from pcqpr.goals.planner import Turn
 from pcqpr.goals.word.clues import answer_chances, gives_away, misleads
 from pcqpr.goals.word.goal import WordGoal
-from pcqpr.goals.word.repeats import asks_again, echoes
 from pcqpr.goals.word.scripted import weights
 from pcqpr.goals.word.scripted.subgoals import Subgoal
 from pcqpr.graph.chains import chance_of_coming_up

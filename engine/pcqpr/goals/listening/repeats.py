@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from pcqpr.core.words import words_of
 
+LINES_COMPARED = 12
 ECHO_OVERLAP = 0.6  # the share of a line's pairs of words that an echo has from one earlier line
 
 
