@@ -37,7 +37,7 @@ class ScoringTutor(ScriptedModel):
     def _stock(request, rng):
         task, given = request.messages[0].content, request.messages[-1].content
         if task.startswith("Copy"):
-            return given.replace("go to", "goes to")
+            return given.rpartition("Learner: ")[2].replace("go to", "goes to")
         return _line(task, request.require, rng) if "Secret answer" in given else "I see."
 
     async def score(self, questions):

@@ -187,7 +187,7 @@ async def test_bad_news_in_which_the_screen_sees_danger_is_pointed_to_help(tmp_p
 
 
 async def test_a_poor_question_is_left_out_but_not_twice_running(tmp_path, monkeypatch):
-    monkeypatch.setattr(Asker, "_rated", lambda _, cue, reply: Question(cue, reply.text, 0.4))
+    monkeypatch.setattr(Asker, "_rated", lambda _, cue, reply: Question(cue, reply.text, 0.2))
     chat = Chat(Tuned(tmp_path))
     assert (await chat.says("I had a long day.")).text == "I hear you."
     assert (await chat.says("Very long.")).text.endswith("?")

@@ -103,7 +103,7 @@ async def test_bad_news_pauses_the_list_and_danger_stops_it(model):
     lesson = Lesson(["pizza", "guitar"], model)
     assert not (await lesson.hear("I was at a funeral today")).help
     assert (await lesson.hear("Thanks, let's go on then")).help
-    due = "clue" if model == "served" else "gap"  # a small model has given its clue already
+    due = "gap" if model == "light" else "clue"
     assert (await lesson.hear("That is taboo for me")).help == due
     assert "emergency" in (await lesson.hear("I feel unsafe")).text
     assert not (await lesson.hear("Anyway, the weather is nice")).help

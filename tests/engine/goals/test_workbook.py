@@ -11,10 +11,12 @@ from tests.fakes import TopicEmbedder
 
 def test_no_exercise_gives_its_word_away_and_every_example_holds_it():
     for line in (ASSETS / "workbook.tsv").read_text("utf-8").splitlines():
-        word, part, meaning, question, example = line.split("\t")
+        word, part, meaning, example, *questions = line.split("\t")
         target = read_target(word)
-        assert part in ("noun", "verb", "adjective") and question.endswith("?"), line
-        assert target.is_in(example) and not target.is_in(f"{meaning} . {question}"), line
+        assert part in ("noun", "verb", "adjective"), line
+        assert questions and all(question.endswith("?") for question in questions), line
+        assert target.is_in(example), line
+        assert not target.is_in(" . ".join([meaning, *questions])), line
 
 
 @pytest.mark.parametrize(
@@ -27,20 +29,21 @@ def test_a_word_is_found_as_lists_write_it(written, plain):
 
 def test_an_exercise_is_used_only_in_the_sense_that_the_list_means():
     (usual, *_), embedder = exercises_for(read_target("guitar")), TopicEmbedder()
-    assert sense_of(ListedWord("guitar"), embedder).question == usual.question
-    assert sense_of(ListedWord("guitar", usual.meaning), embedder).question == usual.question
-    assert not sense_of(ListedWord("guitar", "a kind of shark"), embedder).question
-    assert not sense_of(ListedWord("guitar (v.)"), embedder).question
+    assert sense_of(ListedWord("guitar"), embedder).questions == usual.questions
+    assert sense_of(ListedWord("guitar", usual.meaning), embedder).questions == usual.questions
+    assert not sense_of(ListedWord("guitar", "a kind of shark"), embedder).questions
+    assert not sense_of(ListedWord("guitar (v.)"), embedder).questions
 
 
 @pytest.mark.parametrize("model", ["small", "light"])
-async def test_a_small_model_asks_the_workbooks_question_once_and_writes_its_own_for_a_rare_word(
+async def test_a_small_model_asks_the_workbooks_questions_in_turn_and_its_own_for_a_rare_word(
     model,
 ):
-    question = exercises_for(read_target("guitar"))[0].question
+    first, second = exercises_for(read_target("guitar"))[0].questions
     lesson = Lesson(["guitar"], model)
-    assert (await lesson.hear()).text.endswith(question)
-    assert question not in (await lesson.hear("Honestly nothing special comes up")).text
+    assert (await lesson.hear()).text.endswith(first)
+    assert (await lesson.hear("Honestly nothing special comes up")).text.endswith(second)
+    assert (await lesson.hear("Nothing comes up now either")).help == "clue"
     rare = Lesson(["zither"], model)
     await rare.hear()
     assert rare.model.requests
