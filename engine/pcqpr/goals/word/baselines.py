@@ -12,6 +12,7 @@ from pcqpr.goals.word.rules import partner_is_blind
 from pcqpr.models.base import Request
 
 NEARBY = 50
+ROOM_FOR_TOPICS_AND_REPLY = 160  # tokens; a small model may take half of them over the topics
 STEERING = (
     "You are good company in a casual text chat, and you steer it. Always respond to what the "
     "other person has just said, and never force a word in."
@@ -63,7 +64,7 @@ class Prompt:
         request = Request(
             prompts.messages(turn.utterances, task, STEERING),
             fixed=1,
-            max_tokens=60,
+            max_tokens=ROOM_FOR_TOPICS_AND_REPLY,
             seed=turn.seed(),
             banned=(target,) if turn.goal.elicit else (),
             multiline=True,
