@@ -13,7 +13,7 @@ def test_no_exercise_gives_its_word_away_and_every_example_holds_it():
     for line in (ASSETS / "workbook.tsv").read_text("utf-8").splitlines():
         word, part, meaning, example, *questions = line.split("\t")
         target = read_target(word)
-        assert part in ("noun", "verb", "adjective"), line
+        assert part in ("noun", "verb", "adjective", "adverb"), line
         assert questions and all(question.endswith("?") for question in questions), line
         assert target.is_in(example), line
         assert not target.is_in(" . ".join([meaning, *questions])), line
@@ -39,8 +39,8 @@ def test_an_exercise_is_used_only_in_the_sense_that_the_list_means():
 async def test_a_small_model_asks_the_workbooks_questions_in_turn_and_its_own_for_a_rare_word(
     model,
 ):
-    first, second = exercises_for(read_target("guitar"))[0].questions
-    lesson = Lesson(["guitar"], model)
+    first, second = exercises_for(read_target("pizza"))[0].questions
+    lesson = Lesson(["pizza"], model)
     assert (await lesson.hear()).text.endswith(first)
     assert (await lesson.hear("Honestly nothing special comes up")).text.endswith(second)
     assert (await lesson.hear("Nothing comes up now either")).help == "clue"

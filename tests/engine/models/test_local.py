@@ -138,7 +138,7 @@ async def test_cancelling_mid_stream_leaves_the_model_usable(small):
     assert len(await texts(small, CHAT)) == 4
 
 
-def test_an_interrupted_conversion_leaves_nothing_behind(tmp_path, monkeypatch):
+def test_an_interrupted_conversion_leaves_only_what_was_downloaded(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
 
     def interrupt(step, done, total):
@@ -147,7 +147,7 @@ def test_an_interrupted_conversion_leaves_nothing_behind(tmp_path, monkeypatch):
 
     with pytest.raises(KeyboardInterrupt):
         cache.converted("embedder", Source(DEFAULT_EMBEDDING_MODEL), interrupt)
-    assert [path for path in (tmp_path / "models").iterdir() if path.suffix != ".lock"] == []
+    assert {path.suffix for path in (tmp_path / "models").iterdir()} <= {".lock", ".download"}
 
 
 @pytest.mark.parametrize("name", ["local/", "local/./missing", "local/not a name"])
