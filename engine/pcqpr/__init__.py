@@ -21,7 +21,7 @@ if TYPE_CHECKING:
         selfplay,
         selfplay_async,
     )
-    from pcqpr.core.errors import InputError, ModelError, PcqprError
+    from pcqpr.core.errors import InputError, ModelError, PcqprError, QuotaError
     from pcqpr.core.events import Usage
     from pcqpr.core.moves import Move
     from pcqpr.core.settings import Settings
@@ -43,6 +43,7 @@ __all__ = [
     "Move",
     "Pair",
     "PcqprError",
+    "QuotaError",
     "Reply",
     "Request",
     "Response",

@@ -17,6 +17,7 @@ from pcqpr.models.address import Address
 
 MAX_CONFIG_BYTES = 1_000_000
 KEYS = [*(setting.name for setting in fields(Settings)), "theme"]
+SWITCHES = [setting.name for setting in fields(Settings) if setting.type in (bool, bool | None)]
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def load_config() -> Config:
             raise InputError("keys belong in the environment, as in PCQPR_API_KEY, not in a file")
         check_keys(table, KEYS)
         for key, value in table.items():
-            if isinstance(value, bool) and key != "think_ahead":  # it would pass for 1 or 0
+            if isinstance(value, bool) and key not in SWITCHES:  # it would pass for 1 or 0
                 raise InputError(f"{key} cannot be true or false")
         theme = table.pop("theme", None)
         if not isinstance(theme, str | None):

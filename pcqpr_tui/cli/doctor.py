@@ -16,7 +16,7 @@ from pcqpr.core.errors import InputError, PcqprError
 from pcqpr.core.settings import Settings
 from pcqpr.core.version import __version__
 from pcqpr.files import locations
-from pcqpr.models.local.sources import Source, locate
+from pcqpr.models.local.sources import ENTAILMENT_MODEL, Source, locate
 from pcqpr.models.profile import is_local
 from pcqpr.sessions.catalog import list_sessions
 from pcqpr_tui.cli import options
@@ -56,6 +56,7 @@ def doctor(
         "config": _config,
         "model": partial(_model, settings, load),
         "embedding": partial(_embedding, settings.embedding_model, load),
+        "marking": partial(_marking, settings.model, load),
         "graph": _graph,
         "sessions": _sessions,
         "folders": _folders,
@@ -102,6 +103,18 @@ def _embedding(name: str, load: bool) -> str:
     with progress_bars() as report:
         load_embedder(name, report).embed(["hello"])
     return f"{name} runs"
+
+
+def _marking(model: str, load: bool) -> str:
+    from pcqpr.models.entailment import load_entailer
+
+    if not is_local(model):
+        return f"{model} marks answers itself"
+    if not load:
+        return f"{ENTAILMENT_MODEL} {_readiness(ENTAILMENT_MODEL, Source(ENTAILMENT_MODEL))}"
+    with progress_bars() as report:
+        load_entailer(report).infer("It rains.", "It is wet.")
+    return f"{ENTAILMENT_MODEL} runs"
 
 
 def _readiness(name: str, source: Source) -> str:

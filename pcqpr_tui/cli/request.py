@@ -35,13 +35,13 @@ def _about_words(name: str, metavar: str, help: str) -> Any:
 
 PASSAGE = _about_passage("--passage", "FILE", "PDF, Word, HTML, Markdown, subtitles or text.")
 QUESTION = _about_passage("--question", "TEXT", "The concluding question.")
-ANSWER = _about_passage("--answer", "TEXT", "The concluding answer; found if left out.")
+ANSWER = _about_passage("--answer", "TEXT", "The concluding answer, which `chat` can find itself.")
 STUDY = Option("--study", help="Go through all of the passage.", rich_help_panel="Passage")
 HISTORY = _about_passage("--history", "FILE", "Earlier pairs, as alternating Q: and A: lines.")
 WORDS = _about_words("--words", "FILE", "Words to practise: one a line, CSV, Anki or Quizlet.")
 LEVEL = _about_words("--level", "LEVEL", "The learner's level: A2, B1 (the default), B2 or C1.")
 TOPIC = _about_words("--topic", "TEXT", "What the talk should be about.")
-LESSON = _about_passage("--lesson", "FILE", "All of the above, saved by `pcqpr lesson`.")
+LESSON = _about_passage("--lesson", "FILE", "A lesson or word list that `pcqpr lesson` saved.")
 
 
 @dataclass(frozen=True)

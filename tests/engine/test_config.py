@@ -22,6 +22,11 @@ def test_no_file_gives_the_defaults():
     assert load_config() == Config()
 
 
+def test_a_setting_that_is_on_or_off_takes_true_or_false(file):
+    file.write_text("corrections = false\nthink_ahead = true")
+    assert load_config().settings == Settings(corrections=False, think_ahead=True)
+
+
 def test_keys_are_settings_and_the_theme(file):
     file.write_bytes(b'\xef\xbb\xbfmodel = "ollama/x"\r\nthink = 2\r\ntheme = "paper"\r\n')
     assert load_config() == Config(Settings(model="ollama/x", think=2.0), "paper")

@@ -31,6 +31,10 @@ def test_shipped_models_are_known_by_their_pinned_revisions():
     assert found["model"].startswith(f"{PINNED[BASE_MODEL].revision} with adapter ")
     assert found["embedding_model"] == PINNED[Settings().embedding_model].revision
     assert found["graph"] == "none"
+    assert (
+        " with adapter "
+        in revisions_of(Settings(model="local/granite"), WordGoal("cat"), None)["model"]
+    )
     assert "model" not in revisions_of(Settings(model="openai/gpt-4o"), WordGoal("cat"), None)
 
 

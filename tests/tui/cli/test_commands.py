@@ -275,6 +275,7 @@ def test_doctor_goes_on_past_a_bad_config(pcqpr, home):
     checked = pcqpr("doctor")
     assert checked.status == 2
     assert "did you mean 'seed'" in checked.out and "pcqpr graph install" in checked.out
+    assert "marking    MoritzLaurer/" in checked.out
 
 
 def test_doctor_names_a_home_that_cannot_be_written_to(pcqpr, tmp_path, monkeypatch):

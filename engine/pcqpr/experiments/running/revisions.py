@@ -37,10 +37,10 @@ def revisions_of(settings: Settings, goal: Goal, tools: Toolkit | None) -> Revis
 
 
 def _of_model(source: Source) -> str | None:
-    revision = revision_of(source)
-    if not (revision and source.adapter):
+    revision, adapter = revision_of(source), source.adapter or source.guide
+    if not (revision and adapter):
         return revision
-    weights = b"".join(file.read_bytes() for file in sorted(source.adapter.glob("*.safetensors")))
+    weights = b"".join(file.read_bytes() for file in sorted(adapter.glob("*.safetensors")))
     return f"{revision} with adapter {hashlib.sha256(weights).hexdigest()[:12]}"
 
 
