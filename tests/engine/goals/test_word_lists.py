@@ -6,11 +6,16 @@ import pytest
 from pcqpr.conversation import Conversation
 from pcqpr.core.events import CandidateDrafted, ChainChosen, ScoresChanged
 from pcqpr.core.settings import Settings
+from pcqpr.core.targets import read_target
 from pcqpr.goals.word.goal import WordGoal
+from pcqpr.goals.word_list.briefing import hint_briefs
 from pcqpr.goals.word_list.corrections import put_right
 from pcqpr.goals.word_list.fitness import plainness
 from pcqpr.goals.word_list.goal import ListedWord, WordList
+from pcqpr.goals.word_list.near_misses import NearMiss
 from pcqpr.goals.word_list.schedule import Practised, next_sitting, sittings
+from pcqpr.goals.word_list.sense import Sense
+from pcqpr.goals.word_list.steps import Step
 from pcqpr.goals.word_list.wishes import wish_in
 from pcqpr.models.profile import LOCAL_CHAT, LOCAL_SCRIPT, SERVED
 from tests.fakes import ScriptedModel, scripted_toolkit
@@ -171,6 +176,28 @@ async def test_a_reply_never_confirms_a_word_that_has_not_come():
     model = ScriptedModel(lambda *_: "Reply: Music is nice. You've got it.", profile=SERVED)
     line = await Lesson(["guitar"], model).hear("Honestly nothing special comes up")
     assert line.reply == "Music is nice."
+
+
+async def test_a_reply_never_denies_a_word_that_has_come():
+    model = ScriptedModel(lambda *_: "Reply: No, that is an animal.", profile=SERVED)
+    lesson = Lesson(["guitar", "pizza"], model)
+    word = (await lesson.hear()).subgoal
+    line = await lesson.hear(f"I think that it has to be my {word}")
+    assert lesson.outcomes[word] == "said" and "No," not in line.text
+
+
+@pytest.mark.parametrize(
+    ("word", "meaning", "said", "told"),
+    [
+        ("central heating", "a system that warms a house", "heating", "is part of it"),
+        ("railroad", "a track for trains", "railway", "is the right idea"),
+        ("borrow", "take and give back", "lend", "but my word means"),
+    ],
+)
+async def test_a_difference_is_explained_only_where_there_is_one(word, meaning, said, told):
+    step = Step("difference", "", miss=NearMiss(said))
+    first, *_ = await hint_briefs(step, Sense(read_target(word), meaning))
+    assert told in first.known
 
 
 async def test_a_word_that_is_mixed_up_gets_the_difference():

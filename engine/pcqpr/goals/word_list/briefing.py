@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from pcqpr.core.words import lemma, same_root
+from pcqpr.core.words import content_words, lemma, same_root
 from pcqpr.goals.listening.notation import LINK, cue_for
 from pcqpr.goals.planner import Turn
 from pcqpr.goals.word_list import wording
@@ -127,7 +127,15 @@ def _known(step: Step, sense: Sense, said: str) -> list[str]:
         return [wording.LONGER.format(said)]
     if " " not in sense.word and same_root(said, sense.word):
         return [wording.OTHER_FORM]
+    if lemma(said) in map(lemma, sense.word.split()):
+        return [wording.PART.format(said.capitalize())]
     theirs = look_up(lemma(said))
     if not (theirs and sense.meaning):
         return []
+    if _terms(sense.meaning) <= _terms(f"{said} {theirs.meaning}"):  # no difference to tell
+        return [wording.SAME_IDEA.format(said.capitalize())]
     return [wording.as_difference(said, sense.target.blanked(theirs.meaning), sense)]
+
+
+def _terms(text: str) -> set[str]:
+    return set(map(lemma, content_words(text)))

@@ -27,9 +27,10 @@ from pcqpr.graph.offensive import offends
 MOST_WORDS_BANNED = 24
 """Those beyond it in a very long sitting are still checked for afterwards."""
 _CONFIRMING = re.compile(
-    r"(?i)^(?:exactly|perfect|correct|well done)\b|that's (?:it|right|correct)\b|\b(?:the|a) word\b"
-    r"|you(?:'ve)? got it"
+    r"(?i)^(?:yes|exactly|perfect|correct|well done)\b|that's (?:it|right|correct)\b"
+    r"|\b(?:the|a) word\b|you(?:'ve)? got it|you're right"
 )
+_DENYING = re.compile(r"(?i)^(?:no[,.!]|not (?:quite|exactly)\b|(?:close|almost|nearly)[,!])")
 
 
 def writer_for(turn: Turn[WordList]) -> Writer:
@@ -78,7 +79,8 @@ class Line:
         sense = self.step.word
         revealing = self.leaks(sentence) or (sense and gives_away(sense.word, sentence))
         asked = asks_something(self.turn.lines[-1].text)
-        if sense and not asked and _CONFIRMING.search(sentence):  # the word has not come yet
+        # The model does not know the word, and so cannot tell whether it has come.
+        if not asked and (_CONFIRMING if sense else _DENYING).search(sentence):
             return False
         return not (
             revealing or not re.search(r"[.!…]\W*$", sentence) or offends(sentence, self.known)
