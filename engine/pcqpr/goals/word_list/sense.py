@@ -10,8 +10,9 @@ from pcqpr.goals.word_list.workbook import Exercise, exercises_for
 from pcqpr.graph.phrasebook import WordUsage, look_up
 from pcqpr.models.base import Embedder
 
-SAME_SENSE = 0.45
-"""The cosine of two meanings from which they are taken for the same sense."""
+SAME_SENSE = 0.33
+"""The cosine of two meanings from which they are taken for the same sense. It is low because a list
+often gives one synonym, such as "delicate" for "easily broken"."""
 MEANING_CHARS = 200
 """As much of a meaning as a prompt or a clue takes."""
 
