@@ -8,6 +8,7 @@ import pytest
 from pcqpr.conversation import Conversation
 from pcqpr.core.events import (
     CandidateDrafted,
+    CandidateProposed,
     PlannerChosen,
     ReflectionWritten,
     Remembered,
@@ -52,7 +53,7 @@ def natural(cue, request):
 def write(request, rng):
     first, last = request.messages[0].content, request.messages[-1].content
     if fixed := {
-        PROPOSING: "kitchen, lunch",
+        PROPOSING: "1. kitchen 2. lunch",
         REFLECTING: "They have no garden. Try: pizza",
         READING_NOTES: "Avoid: garden, secrets. Ask about: guitar.",
     }.get(first):
@@ -137,6 +138,13 @@ async def test_the_target_waits_until_the_talk_has_come_to_one_of_its_situations
     line = await chat.says("I spent it in my garden.")
     assert "tomato" in line.text and "Sentence" not in line.text
     assert chat.talk.transcript.achieved
+
+
+async def test_situations_that_the_model_numbers_are_read_without_their_numbers(model):
+    chat = Chat(model, WordGoal("zarf"), planner="pcqpr")
+    await chat.says("I had a long day.")
+    subgoals = {lead.subgoal for lead in chat.of(CandidateProposed)}
+    assert {"kitchen", "lunch"} <= subgoals and "1" not in subgoals
 
 
 async def test_the_subject_is_changed_only_once_the_topic_has_had_its_turn(model):
@@ -301,6 +309,7 @@ async def test_a_draft_that_was_thought_about_costs_nothing_when_it_is_sent(tmp_
     [
         ("(Refuses: work) Fine. [stay] And?", Parts("refuses work", "Fine.", "stay", "And?")),
         ("(sa", Parts()),
+        ("[link: ink] No, none. [stay] And you?", Parts("", "No, none.", "stay", "And you?")),
         ("Good. [link: gar", Parts("", "Good.", "link: gar")),
         ("Yes (mostly).", Parts("", "Yes (mostly).")),
     ],

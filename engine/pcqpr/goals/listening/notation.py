@@ -49,5 +49,7 @@ def parsed(text: str) -> Parts:
         words = found[1].lower().replace(":", " ").split()
         reading = " ".join(words) if words and words[0] in READINGS else ""
         text = text[found.end() :]
+    if found := _CUE.match(text.lstrip()):  # a small model may put the cue before its reply
+        text = text.lstrip()[found.end() :]
     reply, cue, question = [*_CUE.split(text), "", ""][:3]
     return Parts(reading, *(" ".join(part.split()) for part in (reply, cue, question)))

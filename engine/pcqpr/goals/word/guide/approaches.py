@@ -85,7 +85,8 @@ async def proposed_approaches(
         seed=turn.settings.seed,
     )
     ((reply, *_),) = await turn.generate([request])
-    return as_approaches(routes, re.split(r",| and ", reply.text.rpartition(":")[2])[:2], but)
+    names = re.split(r",| and |\d[.)]", reply.text.rpartition(":")[2])  # it may number them
+    return as_approaches(routes, [name for name in names if words_of(name)][:2], but)
 
 
 def as_approaches(routes: Routes, names: Sequence[str], but: Sequence[str]) -> list[Approach]:
