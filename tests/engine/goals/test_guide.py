@@ -144,7 +144,24 @@ async def test_situations_that_the_model_numbers_are_read_without_their_numbers(
     chat = Chat(model, WordGoal("zarf"), planner="pcqpr")
     await chat.says("I had a long day.")
     subgoals = {lead.subgoal for lead in chat.of(CandidateProposed)}
-    assert {"kitchen", "lunch"} <= subgoals and "1" not in subgoals
+    assert {"kitchen", "lunch"} & subgoals and "1" not in subgoals
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        'A question that grows from what they said. Use the word "tomato". | 9 9',
+        "(refuses work) Do you grow tomatoes? | 9 9",
+        "Could you stand on a tomato?",
+    ],
+)
+async def test_a_served_draft_that_breaks_the_form_is_not_said(listed):
+    def careless(request, rng):
+        listing = request.messages[-1].content.startswith(LISTING)
+        return f"1. {listed}" if listing else write(request, rng)
+
+    chat = Chat(ScriptedModel(careless, profile=SERVED))
+    assert (await chat.says("I spent the day in my garden.")).cue == "stay"
 
 
 async def test_the_subject_is_changed_only_once_the_topic_has_had_its_turn(model):

@@ -11,7 +11,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pcqpr.core.words import mentions, one_line
-from pcqpr.goals.listening.notation import DECLINED, DROP, LINK, NEW_TOPIC, REMARK, STAY, Parts
+from pcqpr.goals.listening.notation import (
+    DECLINED,
+    DROP,
+    LINK,
+    NEW_TOPIC,
+    READINGS,
+    REMARK,
+    STAY,
+    Parts,
+)
 from pcqpr.goals.listening.prompts import GuideView
 from pcqpr.goals.listening.repeats import LINES_COMPARED, asks_again
 from pcqpr.goals.planner import Turn
@@ -25,9 +34,10 @@ LONGEST_QUESTION = 26  # tokens
 DRAFTS_TOGETHER = 6  # a tuned model writes these in little more than twice the time of one
 MOST_FOR_A_CUE = 4
 STRICTNESS = {STAY: 1.5, LINK: 3.4, NEW_TOPIC: 1.1}
-"""The power that turns the critic's rating into the chance that a reader finds the question sound.
-benchmarks/listening/fitting.py fits it."""
+"""The power that turns a rating into the chance that a reader finds the question sound.
+benchmarks/listening/fitting.py fits it to the critic, and it serves for a model's own marks too."""
 TOP_MARK = 9
+UNMARKED = ("6", "9")  # a model that leaves its marks out is seldom one that writes well
 LISTING = (
     "Your last message still needs its ending. For each task, write one short, natural sentence "
     f"to the person, with no cue. After it, mark from 0 to {TOP_MARK} how well it follows what "
@@ -41,6 +51,10 @@ _TASKS = {
     REMARK: "A statement that grows from what they said. {using}",
     DROP: 'Say that "{topic}" was the word you were heading for, and offer to change it.',
 }
+_ABOUT_THE_TASK = re.compile(
+    rf"(?i)\((?:{'|'.join(READINGS)})\b"
+    r"|\b(?:use the (?:word|idea)|grows from|this (?:response|question))\b"
+)
 _LISTED = re.compile(
     r"(?m)^[ *]*(?:(\d+)[.):])? *(?:\[.*?\])?(?:[^|\n:]*(?i:sentence|follow-up[ a-z]*):)?"
     r"([^|\n]*?\?|[^|\n]+)(?:[^\d\n]*(\d)[^\d\n]+(\d))?"
@@ -122,8 +136,8 @@ class Asker:
         if guide is None or reply.features is None:
             return Question(cue, text)
         critic, seen = _critic(guide), critic_features(reply, cue, self._fits.get(cue, 1.0))
-        power = STRICTNESS.get(cue.partition(":")[0], STRICTNESS[LINK])
-        return Question(cue, text, critic.rate(seen) ** power if critic else None, features=seen)
+        follows = _chance_of_being_sound(cue, critic.rate(seen)) if critic else None
+        return Question(cue, text, follows, features=seen)
 
     async def _listed(self, cues: Sequence[str]) -> list[Question]:
         """One call writes them all, and marks them."""
@@ -142,10 +156,15 @@ class Asker:
             for n, text, *marks in lines:
                 # A model that does not number its lines is known by the words that they use.
                 if n == str(number) or (not n and (not topic or mentions(topic, text))):
-                    given = (int(mark) / TOP_MARK for mark in marks if mark)
-                    found.append(Question(cue, text.strip(' "*'), *given))
+                    follows, tact = (int(m) / TOP_MARK for m in (marks if all(marks) else UNMARKED))
+                    follows = _chance_of_being_sound(cue, follows)
+                    found.append(Question(cue, text.strip(' "*'), follows, tact))
                     break
-        return found
+        return [question for question in found if not _ABOUT_THE_TASK.search(question.text)]
+
+
+def _chance_of_being_sound(cue: str, rating: float) -> float:
+    return float(rating ** STRICTNESS.get(cue.partition(":")[0], STRICTNESS[LINK]))
 
 
 def _opening(cue: str) -> str:
