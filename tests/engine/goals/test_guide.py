@@ -326,6 +326,7 @@ async def test_a_draft_that_was_thought_about_costs_nothing_when_it_is_sent(tmp_
     [
         ("(Refuses: work) Fine. [stay] And?", Parts("refuses work", "Fine.", "stay", "And?")),
         ("(sa", Parts()),
+        ("Try a hike. (quiet) Or rest.", Parts("", "Try a hike. Or rest.")),
         ("[link: ink] No, none. [stay] And you?", Parts("", "No, none.", "stay", "And you?")),
         ("Good. [link: gar", Parts("", "Good.", "link: gar")),
         ("Yes (mostly).", Parts("", "Yes (mostly).")),

@@ -16,9 +16,9 @@ from pcqpr.goals.listening.notation import (
     DROP,
     LINK,
     NEW_TOPIC,
-    READINGS,
     REMARK,
     STAY,
+    STRAY_READING,
     Parts,
 )
 from pcqpr.goals.listening.prompts import GuideView
@@ -52,8 +52,7 @@ _TASKS = {
     DROP: 'Say that "{topic}" was the word you were heading for, and offer to change it.',
 }
 _ABOUT_THE_TASK = re.compile(
-    rf"(?i)\((?:{'|'.join(READINGS)})\b"
-    r"|\b(?:use the (?:word|idea)|grows from|this (?:response|question))\b"
+    rf"{STRAY_READING.pattern}|\b(?:use the (?:word|idea)|grows from|this (?:response|question))\b"
 )
 _LISTED = re.compile(
     r"(?m)^[ *]*(?:(\d+)[.):])? *(?:\[.*?\])?(?:[^|\n:]*(?i:sentence|follow-up[ a-z]*):)?"

@@ -16,6 +16,7 @@ DECLINED = " -"
 """Follows a cue that no natural question could obey."""
 
 _READING = re.compile(r"\s*\(([^()]{0,40})(?:\)|$)\s*")
+STRAY_READING = re.compile(rf"(?i)\((?:{'|'.join(READINGS)})\b[^()]*\)?")
 _CUE = re.compile(r"\[([^][]*)\]?")
 
 
@@ -51,5 +52,5 @@ def parsed(text: str) -> Parts:
         text = text[found.end() :]
     if found := _CUE.match(text.lstrip()):  # a small model may put the cue before its reply
         text = text.lstrip()[found.end() :]
-    reply, cue, question = [*_CUE.split(text), "", ""][:3]
+    reply, cue, question = [*_CUE.split(STRAY_READING.sub("", text)), "", ""][:3]
     return Parts(reading, *(" ".join(part.split()) for part in (reply, cue, question)))
