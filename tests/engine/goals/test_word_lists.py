@@ -191,7 +191,8 @@ async def test_a_reply_never_denies_a_word_that_has_come():
     [
         ("central heating", "a system that warms a house", "heating", "is part of it"),
         ("railroad", "a track for trains", "railway", "is the right idea"),
-        ("borrow", "take and give back", "lend", "but my word means"),
+        ("borrow", "take and give back", "lend", "“Lend” is related, but my word means"),
+        ("landlord", "one who rents a home out", "owner", "“Owner” means"),
     ],
 )
 async def test_a_difference_is_explained_only_where_there_is_one(word, meaning, said, told):

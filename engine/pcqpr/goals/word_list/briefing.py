@@ -134,7 +134,7 @@ def _known(step: Step, sense: Sense, said: str) -> list[str]:
         return []
     if _terms(sense.meaning) <= _terms(f"{said} {theirs.meaning}"):  # no difference to tell
         return [wording.SAME_IDEA.format(said.capitalize())]
-    return [wording.as_difference(said, sense.target.blanked(theirs.meaning), sense)]
+    return [wording.as_difference(said, theirs.meaning, sense)]
 
 
 def _terms(text: str) -> set[str]:

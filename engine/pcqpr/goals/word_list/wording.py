@@ -53,8 +53,8 @@ def as_clue(sense: Sense) -> str:
 
 
 def as_difference(said: str, its_meaning: str, sense: Sense) -> str:
-    mine = sense.meaning.rstrip(".")
-    return f"“{said.capitalize()}” means “{its_meaning}”, but my word means “{mine}”"
+    theirs = "is related" if sense.target.is_in(its_meaning) else f"means “{its_meaning}”"
+    return f"“{said.capitalize()}” {theirs}, but my word means “{sense.meaning.rstrip('.')}”"
 
 
 def spelling(miss: NearMiss) -> str:
