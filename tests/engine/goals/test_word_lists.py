@@ -209,7 +209,7 @@ async def test_a_word_that_is_mixed_up_gets_the_difference():
     )
     line = await lesson.hear("I lend books from the library every week")
     assert line.help == "difference"
-    assert "“Lend” means" in line.text
+    assert "“Lend” is related" in line.text and "__" not in line.text
     assert "take and give back" in line.text
 
 
