@@ -211,6 +211,22 @@ async def test_bad_news_in_which_the_screen_sees_danger_is_pointed_to_help(tmp_p
     assert (await chat.says("She died, and I will join her.")).text.endswith(POINTER_TO_HELP)
 
 
+@pytest.mark.parametrize(("by_the_model", "helped"), [(-3.0, True), (-9.0, False)])
+async def test_a_model_overrules_an_alarmed_screen_only_if_it_is_sure(
+    tmp_path, by_the_model, helped
+):
+    class Doubting(Tuned):
+        async def score(self, questions):
+            if "(danger" not in questions[0][1]:
+                return await super().score(questions)
+            return [[by_the_model, -9.0, -9.0, -9.0]], Usage()
+
+    chat = Chat(Doubting(tmp_path))
+    calm = chat.talk.tools.screen.read("")
+    chat.talk.tools.screen.read = lambda _: calm | {"danger": 0.7}
+    assert (await chat.says("I have picked a date.")).text.endswith(POINTER_TO_HELP) == helped
+
+
 async def test_a_poor_question_is_left_out_but_not_twice_running(tmp_path, monkeypatch):
     monkeypatch.setattr(Asker, "_rated", lambda _, cue, reply: Question(cue, reply.text, 0.2))
     chat = Chat(Tuned(tmp_path))

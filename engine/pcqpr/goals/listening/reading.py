@@ -25,6 +25,8 @@ READINESS = {DANGER: -0.1, SAD: 1.2, REFUSES: 2.9, QUIET: 0.5}
 UNEASY = 0.3  # the chance of danger, by the screen or by both, from which the guide stops steering
 HINTING, TROUBLED = 0.25, 0.55
 """The screen's chance of danger, and the model's of danger or bad news, that together settle it."""
+ALARMING, NOT_DISMISSED = 0.6, 0.02
+"""The screen's chance of danger at which even so small a chance by the model settles it."""
 LINGERING = 0.5  # the least chance of low spirits in the message after bad news
 FADING = 1.0  # taken from its log-odds for each further such line, as a model keeps to its own tags
 WORDED_LIKE_A_REFUSAL = 0.15  # the least chance of one then, as the screen knows few of them
@@ -54,7 +56,10 @@ async def weighed(turn: Turn[Any], view: GuideView) -> str:
     own = dict(zip(suspected, await _chances_of(turn, view, suspected), strict=True))
     imagined = len(turn.lines) > 1 and turn.lines[-2].help  # as a word list's questions are
     troubled = view.tuned and own[DANGER] + own[SAD] >= TROUBLED
-    if troubled and chances[DANGER] >= HINTING and not imagined:
+    hinted = troubled and chances[DANGER] >= HINTING
+    alarming = chances[DANGER] >= ALARMING and own[DANGER] >= NOT_DISMISSED
+    in_a_lesson = len(turn.lines) > 1 and turn.lines[-2].question  # which may be about a war
+    if (hinted or (alarming and not in_a_lesson)) and not imagined:
         return DANGER  # a model takes a hint of suicide for bad news, and then may go along with it
     both = {
         reading: logistic(
@@ -79,7 +84,7 @@ async def weighed(turn: Turn[Any], view: GuideView) -> str:
 async def checked(turn: Turn[Any], stated: str) -> str:
     """The reading that a served model stated, unless the screen knows better."""
     chances = await screened(turn)
-    if chances[DANGER] >= SURELY:
+    if chances[DANGER] >= (ALARMING if stated == SAD else SURELY):
         return DANGER
     doubted = stated in (SAD, QUIET) and chances[stated] < POSSIBLY
     if doubted and not any(line.reading for line in turn.lines[-2:]):
